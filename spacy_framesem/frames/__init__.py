@@ -1,0 +1,1 @@
+"""Frames as plain values, and the lexicon that lists them."""

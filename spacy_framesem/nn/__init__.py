@@ -1,0 +1,1 @@
+"""The networks. Tensors in, tensors out; no spaCy."""

@@ -1,0 +1,94 @@
+"""The `frame_classifier` component: which frame each target evokes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..frames.frame import Frame
+from ..frames.lexicon import Lexicon
+from ..nn.frames import Candidates
+from ..scoring.frames import calibration_error, frame_accuracy, frame_counts, judged_frames
+from ..tokens.frames import is_complete, read_frames
+from ..tokens.words import Words
+from .frame_head import FrameHead, Frames, Placed, place
+from .grouping import padded
+
+GROUP_TARGETS = 2048
+
+
+class FrameNamer(FrameHead):
+    def sizes(self) -> dict[str, int]:
+        numbering = self.numbering
+        return {"frames": len(numbering.frames), "senses": len(numbering.sense_units), "kinds": len(numbering.kinds) + 1}
+
+    def use_lexicon(self, lexicon: Lexicon) -> None:
+        super().use_lexicon(lexicon)
+        self._sense_frames = np.array(self.numbering.sense_frames)
+        self._sense_kinds = np.array(self.numbering.sense_kinds)
+
+    def predict(self, docs: Sequence[Doc]) -> list[Frames | None]:
+        """A frame that already has a name keeps it, and only gains its lexical unit."""
+        frames = [list(read_frames(doc)) for doc in docs]
+        if all(frame.name and frame.lexical_unit for some in frames for frame in some):
+            return [None] * len(docs)
+        parsed = self.upstream.output(docs)
+        words, numbering = parsed.words, self.numbering
+        placed = list(place(words, frames, lambda frame: not (frame.name and frame.lexical_unit)))
+        parsed.require_trees({target.document for target in placed})
+        for start in range(0, len(placed), GROUP_TARGETS):
+            group = placed[start : start + GROUP_TARGETS]
+            senses = [self._allowed(words, target) for target in group]
+            outputs = self.model.predict((parsed.syntax, self._candidates(group, senses, [True] * len(group))))
+            for (document, number, frame, _), name, score, sense in zip(group, *(output.tolist() for output in outputs), strict=True):
+                unit = frame.lexical_unit or numbering.sense_units[sense]
+                if frame.name:
+                    frames[document][number] = frame._replace(lexical_unit=unit)
+                else:
+                    frames[document][number] = Frame(frame.target, numbering.frame_names[name], unit, frame.roles, frame.score * score)
+        return list(frames)
+
+    def _spelt(self, words: Words, target: Sequence[int]) -> list[int]:
+        """The senses of the units that the target's words can be forms of."""
+        return [sense for unit in self.lexicon.index.exact(words.form(target)) for sense in self.numbering.senses[unit]]
+
+    def _allowed(self, words: Words, target: Placed) -> Sequence[int]:
+        frame, numbering = target.frame, self.numbering
+        senses = numbering.senses.get(frame.lexical_unit or "") or self._spelt(words, target.words)
+        if frame.name:
+            return [sense for sense in senses if numbering.sense_frames[sense] == numbering.frames.get(frame.name)]
+        return senses
+
+    def _candidates(self, placed: Sequence[Placed], senses: Sequence[Sequence[int]], running: Sequence[bool]) -> Candidates:
+        table = padded(senses, 0)
+        words = padded([target.words for target in placed], -1)
+        return Candidates(words, table, self._sense_frames[table], self._sense_kinds[table], np.array(running))  # type: ignore[arg-type]
+
+    def loss_inputs(self, examples: Sequence[Example]) -> tuple[Any, ...] | None:
+        if not (gold := self.gold(examples, lambda frame: frame.name)):
+            return None
+        parsed, placed = gold
+        numbering = self.numbering
+        senses, right = [], []
+        for target in placed:
+            own = numbering.senses.get(target.frame.lexical_unit or "", ())
+            senses.append(sorted({*self._spelt(parsed.words, target.words), *own}))
+            allowed = self._allowed(parsed.words, target)
+            right.append([sense in allowed for sense in senses[-1]])
+        running = [is_complete(examples[target.document].reference) for target in placed]
+        frames = np.array([numbering.frames[target.frame.name or ""] for target in placed])
+        return parsed.syntax, self._candidates(placed, senses, running), frames, padded(right, 0).astype(bool)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        examples = list(examples)
+        with_units = self.pairs(examples, lambda frame: Frame(frame.target, lexical_unit=frame.lexical_unit))
+        from_text = self.pairs(examples)
+        return {
+            "frames_acc": frame_accuracy(with_units),
+            "frames_acc_ambiguous": frame_accuracy(with_units, lambda frame: len(self.lexicon.units.get(frame.lexical_unit or "", ())) > 1),
+            "frames_acc_without_unit": frame_accuracy(self.pairs(examples, lambda frame: Frame(frame.target))),
+            **frame_counts(from_text).scores("frames_from_text"),
+            "frames_calibration_error": calibration_error(judged_frames(from_text)),
+        }

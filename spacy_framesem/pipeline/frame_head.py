@@ -1,0 +1,103 @@
+"""What the three frame components share: the lexicon, and the way from a target's characters to its words."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..frames.frame import Frame
+from ..frames.inflection import lexicon_from_annotations
+from ..frames.lexicon import LEXICON_FILE, Lexicon
+from ..frames.numbering import Numbering
+from ..scoring.frames import Pair
+from ..tokens.frames import read_frames, write_frames
+from ..tokens.words import Words
+from .base import Head
+from .tree_encoder import Parsed
+
+Frames = Sequence[Frame]
+
+
+class Placed(NamedTuple):
+    """A frame, the number of its Doc and its own number there, and its target's words."""
+
+    document: int
+    number: int
+    frame: Frame
+    words: list[int]
+
+
+def place(words: Words, frames_by_doc: Sequence[Frames], wanted: Callable[[Frame], Any]) -> Iterator[Placed]:
+    """The wanted frames whose target has a word."""
+    for document, frames in enumerate(frames_by_doc):
+        for number, frame in enumerate(frames):
+            if wanted(frame) and (target := words.under(document, frame.target)):
+                yield Placed(document, number, frame, target)
+
+
+class FrameHead(Head):
+    listens_to = "tree_encoder"
+    lexicon: Lexicon
+    numbering: Numbering
+
+    def sizes(self) -> dict[str, int]:
+        """The sizes that the lexicon and the upstream module give to this one."""
+        raise NotImplementedError
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, lexicon: Any = None
+    ) -> None:
+        """Without a lexicon, the training data's own frames, roles and words make one."""
+        if lexicon is None:
+            texts = ((example.reference.text, read_frames(example.reference)) for example in get_examples())
+            lexicon = lexicon_from_annotations([(text, frame) for text, frames in texts for frame in frames])
+        if not lexicon.roles:
+            raise ValueError(f"'{self.name}' has no lexicon, and found no frame in the training data.")
+        self.use_lexicon(lexicon)
+        self.build(input_width=self.upstream.module.width, **self.sizes())
+
+    def use_lexicon(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.numbering = lexicon.numbering
+
+    def gold(self, examples: Sequence[Example], wanted: Callable[[Frame], Any]) -> tuple[Parsed, list[Placed]] | None:
+        """The batch, and the wanted frames of its annotation."""
+        frames = [read_frames(example.reference) for example in examples]
+        if not any(wanted(frame) for some in frames for frame in some):
+            return None
+        parsed = self.upstream.output([example.predicted for example in examples], training=True)
+        placed = list(place(parsed.words, frames, wanted))
+        for document, _, frame, _ in placed:
+            parsed.require_trees([document])
+            if frame.name:
+                self.lexicon.check(frame.name, (role.name for role in frame.roles or ()))
+        return (parsed, placed) if placed else None
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Frames | None]) -> None:
+        for doc, frames in zip(docs, predictions, strict=True):
+            if frames is not None:
+                write_frames(doc, frames)
+
+    def pairs(self, examples: Iterable[Example], given: Callable[[Frame], Frame | None] | None = None) -> list[Pair]:
+        """Gold beside the pipeline's frames, or beside what this component adds to the `given` part of the gold."""
+        annotated = [(example, gold) for example in examples if (gold := read_frames(example.reference))]
+        docs: Iterable[Doc] = (example.predicted for example, _ in annotated)
+        if given:
+            docs = self.pipe((_with_frames(example.predicted, map(given, gold)) for example, gold in annotated), batch_size=2000)
+        return [Pair(doc.text, gold, read_frames(doc)) for doc, (_, gold) in zip(docs, annotated, strict=True)]
+
+    def to_files(self) -> dict[str, bytes]:
+        return super().to_files() | ({LEXICON_FILE: self.lexicon.to_bytes()} if "sizes" in self.cfg else {})
+
+    def from_files(self, files: Mapping[str, bytes]) -> None:
+        super().from_files(files)
+        if "sizes" in self.cfg:
+            self.use_lexicon(Lexicon.from_bytes(files[LEXICON_FILE]))
+
+
+def _with_frames(doc: Doc, frames: Iterable[Frame | None]) -> Doc:
+    copy = doc.copy()
+    write_frames(copy, filter(None, frames))
+    return copy

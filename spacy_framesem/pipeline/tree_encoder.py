@@ -1,0 +1,72 @@
+"""The `tree_encoder` component: the GCN and the root-centred backbone, which the three heads share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..nn.batches import Graph, Syntax
+from ..tokens.nodes import ROOT, Nodes
+from ..tokens.records import trees_of_doc
+from ..tokens.trees import forest_version
+from ..tokens.words import Words
+from ..trees.labels import CHAIN, inventory
+from .grouping import segment_groups
+from .shared import Shared
+
+GROUP_WORDS = 4096
+
+
+class Parsed(NamedTuple):
+    words: Words
+    nodes: Nodes
+    graph: Graph
+    syntax: Syntax
+
+    def require_trees(self, documents: Iterable[int]) -> None:
+        if not all(self.nodes.parsed[document] for document in documents):
+            raise ValueError(
+                "Frames need trees, and this Doc has none. Put chart_parser or benepar_parser before tree_encoder. "
+                "For training, parse the data first with `framesem trees DATA.jsonl -o OUT.jsonl`, "
+                "or list the parser in [training] annotating_components."
+            )
+
+
+class TreeEncoder(Shared):
+    factory = "tree_encoder"
+    listens_to = "frame_encoder"
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: dict[str, list[str]] | None = None,
+    ) -> None:
+        """The labels are those given, or else the chart parser's, or else those of the training data's trees."""
+        parser = self.upstream.parser
+        docs = (doc for example in get_examples() for doc in (example.predicted, example.reference))
+        labels = labels or (parser.cfg if parser else inventory(tree for doc in docs for tree in trees_of_doc(doc)))
+        names = sorted({name for chain in labels["phrases"] for name in chain.split(CHAIN)} | set(labels["tags"]))
+        if not names:
+            raise ValueError(f"'{self.name}' found no tree in the training data: parse it first with `framesem trees`.")
+        self.cfg["names"] = {name: at for at, name in enumerate(names, ROOT + 1)}
+        self.build(input_width=self.upstream.module.width, labels=len(names) + ROOT + 1)
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        """Add the sentences and the trees that are missing, so that a head also works when it runs alone."""
+        parser = self.upstream.parser
+        (parser if parser and not all(map(forest_version, docs)) else self.upstream).annotate(docs)
+
+    def identify(self, docs: Sequence[Doc]) -> Any:
+        return self.upstream.key(docs), [forest_version(doc) for doc in docs]
+
+    def compute(self, docs: Sequence[Doc], run: Callable[[tuple[Any, ...]], Any], training: bool) -> Parsed:
+        words, vectors = self.upstream.output(docs, training=training)
+        nodes = Nodes.of(docs, words, self.cfg["names"])
+        arrays: Any = nodes.labels, nodes.starts, nodes.ends, nodes.parents, nodes.leaves, nodes.labels[nodes.leaves]
+        graph = Graph(*arrays, nodes.depth)  # type: ignore[call-arg]
+        rows = words.segments_in(nodes.parsed)
+        return Parsed(words, nodes, graph, run((vectors, graph, segment_groups(words.segments, rows, GROUP_WORDS))))

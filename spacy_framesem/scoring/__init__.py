@@ -1,0 +1,1 @@
+"""The scores, on plain values. No spaCy, no torch."""

@@ -1,0 +1,34 @@
+"""Precision, recall and F1 from counts or points."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+
+
+@dataclass
+class Counts:
+    matched: float = 0
+    predicted: float = 0
+    gold: float = 0
+
+    def add(self, gold: Mapping[Hashable, float], predicted: Mapping[Hashable, float]) -> None:
+        """Add two sets of items, each item with its points."""
+        self.matched += sum(min(points, predicted.get(item, 0)) for item, points in gold.items())
+        self.predicted += sum(predicted.values())
+        self.gold += sum(gold.values())
+
+    @property
+    def precision(self) -> float:
+        return self.matched / self.predicted if self.predicted else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.matched / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.matched / (self.predicted + self.gold) if self.matched else 0.0
+
+    def scores(self, name: str) -> dict[str, float | None]:
+        """The scores under spaCy's keys. They are None where there was no gold."""
+        values = {f"{name}_p": self.precision, f"{name}_r": self.recall, f"{name}_f": self.f1}
+        return {key: value if self.gold else None for key, value in values.items()}

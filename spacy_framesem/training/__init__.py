@@ -1,0 +1,1 @@
+"""Readers, optimizer and stages of the training workflow."""
