@@ -1,8 +1,9 @@
 """Train, dev and test sets, and the filter that keeps held-out sentences out of training."""
 
 import json
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 from importlib.resources import files
@@ -72,3 +73,13 @@ def usable(sets: Sets) -> Sets:
         return (r for r in annotated if not name.endswith("-train") or fingerprint(r.text) not in held_out)
 
     return {name: list(kept(name, records)) for name, records in sets.items()}
+
+
+def shortest_share(exemplars: Sequence[Record], share: float) -> list[Record]:
+    """The shortest exemplars of each sense. Each teaches one annotation, so the short ones teach most in a given time."""
+    by_sense: dict[tuple[str | None, str | None], list[int]] = {}
+    for at, record in sorted(enumerate(exemplars), key=lambda item: len(item[1].text)):
+        for frame in record.frames or ():
+            by_sense.setdefault((frame.lexical_unit, frame.name), []).append(at)
+    kept = {at for sense in by_sense.values() for at in sense[: math.ceil(share * len(sense))]}
+    return [exemplars[at] for at in sorted(kept)]

@@ -62,7 +62,7 @@ class Lexicon:
 
 
 def read_lexicon(path: Path) -> Lexicon:
-    return Lexicon.from_bytes(Path(path).read_bytes())
+    return Lexicon.from_bytes(path.read_bytes())
 
 
 def _suggestion(name: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """What the three frame components share: the lexicon, and the way from a target's characters to its words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -9,7 +10,7 @@ from spacy.training import Example
 
 from ..frames.frame import Frame
 from ..frames.inflection import lexicon_from_annotations
-from ..frames.lexicon import LEXICON_FILE, Lexicon
+from ..frames.lexicon import LEXICON_FILE, Lexicon, read_lexicon
 from ..frames.numbering import Numbering
 from ..scoring.frames import Pair
 from ..tokens.frames import read_frames, write_frames
@@ -47,15 +48,17 @@ class FrameHead(Head):
         raise NotImplementedError
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, lexicon: Any = None
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, lexicon: str | None = None
     ) -> None:
-        """Without a lexicon, the training data's own frames, roles and words make one."""
-        if lexicon is None:
+        """`lexicon` is the path of one. Without it, the training data's own frames, roles and words make one."""
+        if lexicon:
+            inventory = read_lexicon(Path(lexicon))
+        else:
             texts = ((example.reference.text, read_frames(example.reference)) for example in get_examples())
-            lexicon = lexicon_from_annotations([(text, frame) for text, frames in texts for frame in frames])
-        if not lexicon.roles:
+            inventory = lexicon_from_annotations([(text, frame) for text, frames in texts for frame in frames])
+        if not inventory.roles:
             raise ValueError(f"'{self.name}' has no lexicon, and found no frame in the training data.")
-        self.use_lexicon(lexicon)
+        self.use_lexicon(inventory)
         self.build(input_width=self.upstream.module.width, **self.sizes())
 
     def use_lexicon(self, lexicon: Lexicon) -> None:

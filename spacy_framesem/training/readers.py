@@ -11,7 +11,6 @@ from spacy.util import minibatch, registry
 
 from ..corpora.records import read_lines, read_records, record_from_line
 from ..errors import InputError
-from ..frames.lexicon import Lexicon, read_lexicon
 from ..tokens.records import example_of_record
 from ..trees.labels import inventory
 
@@ -79,8 +78,3 @@ def batch_by_length(size: int, buffer: int = 2000, seed: int = 0) -> Callable[[I
 def tree_labels(path: str) -> dict[str, list[str]]:
     """The labels of all the trees in a file. spaCy shows a component only the first examples of an endless corpus."""
     return inventory(tree for record in read_records(Path(path)) for tree in (*record.trees, *record.predicted_trees))
-
-
-@registry.readers("spacy-framesem.lexicon.v1")
-def lexicon(path: str) -> Lexicon:
-    return read_lexicon(Path(path))
