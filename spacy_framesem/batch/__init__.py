@@ -1,1 +1,1 @@
-"""Runs over files: records in, records out."""
+"""A corpus run: files in, one function from records to records, and one ordered writer."""

@@ -3,16 +3,18 @@
 from pathlib import Path
 
 from ..errors import InputError
-from ..frames.inflection import english_lexicon
-from ..frames.lexicon import LEXICON_FILE
+from ..frames.inflection import all_forms
+from ..frames.lexicon import LEXICON_FILE, Lexicon
 from .archives import Folder
 from .framenet import FrameNet
 from .records import write_records
-from .splits import Sets, split_framenet, split_treebank, usable
+from .splits import Sets, shortest_share, split_framenet, split_treebank, usable
 from .treebank import SUFFIXES
 
 
-def convert_corpora(output: Path, *, framenet: Path | None, treebank: Path | None) -> dict[str, int]:
+def convert_corpora(
+    output: Path, *, framenet: Path | None, treebank: Path | None, exemplar_share: float
+) -> dict[Path, int]:
     """Write each set as JSON Lines, and FrameNet's lexicon. Returns the number of records by file."""
     sets: Sets = {}
     if treebank:
@@ -23,9 +25,14 @@ def convert_corpora(output: Path, *, framenet: Path | None, treebank: Path | Non
     if release:
         sets |= split_framenet(release)
     sets = usable(sets)
-    counts = {f"{name}.jsonl": write_records(output / f"{name}.jsonl", records) for name, records in sets.items()}
     if release:
         training = sets["fulltext-train"] + sets["exemplars-train"]
-        annotations = ((record.text, frame) for record in training for frame in record.frames or ())
-        (output / LEXICON_FILE).write_bytes(english_lexicon(release.roles, release.units, annotations).to_bytes())
-    return counts
+        forms = all_forms(release.units, ((record.text, frame) for record in training for frame in record.frames or ()))
+        lexicon = Lexicon(
+            release.roles, release.units, forms, release.definitions, release.role_definitions, release.parents()
+        )
+        output.mkdir(parents=True, exist_ok=True)
+        (output / LEXICON_FILE).write_bytes(lexicon.to_bytes())
+        sets["exemplars-train"] = shortest_share(sets["exemplars-train"], exemplar_share)
+    files = {output / f"{name}.jsonl": records for name, records in sets.items()}
+    return {path: write_records(path, records) for path, records in files.items()}

@@ -1,5 +1,6 @@
 """FrameNet's XML releases, 1.5 and 1.7."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,25 +13,38 @@ from .archives import Entry, Folder
 from .records import Record
 
 _NAMESPACE = "{http://framenet.icsi.berkeley.edu}"
+_RELATIONS_FILE = "frRelation.xml"
+_MARKUP = re.compile(r"<ex>.*?</ex>|<[^<>]*>", re.DOTALL)
 
 
 class FrameNet:
-    """
-    roles: frame -> role -> core type.
-    units: lexical unit -> frames.
-    """
+    """A release. Its attributes are those of a Lexicon."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self.roles: dict[str, dict[str, str]] = {}
         self.units: dict[str, list[str]] = {}
+        self.definitions: dict[str, str] = {}
+        self.role_definitions: dict[str, dict[str, str]] = {}
         for _, frame in self._documents("frame"):
             name = frame.get("name")
+            self.definitions[name] = _definition(frame)
+            self.role_definitions[name] = {role.get("name"): _definition(role) for role in _children(frame, "FE")}
             self.roles[name] = {role.get("name"): role.get("coreType") for role in _children(frame, "FE")}
             for unit in dict.fromkeys(unit.get("name") for unit in _children(frame, "lexUnit")):
                 self.units.setdefault(unit, []).append(name)
         if not self.roles:
             raise InputError(f"{folder.path}: no frame/*.xml here, so this is no FrameNet release")
+
+    def parents(self) -> dict[str, dict[str, list[list[str]]]]:
+        parents: dict[str, dict[str, list[list[str]]]] = {}
+        for entry in self._folder.files(_RELATIONS_FILE):
+            for relation in _parsed(entry).iterfind(f"*[@name='Inheritance']/{_NAMESPACE}frameRelation"):
+                pairs = [[pair.get("superFEName"), pair.get("subFEName")] for pair in _children(relation, "FERelation")]
+                child, parent = relation.get("subFrameName"), relation.get("superFrameName")
+                if child in self.roles and parent in self.roles:
+                    parents.setdefault(child, {})[parent] = pairs
+        return parents
 
     def full_text(self) -> Iterator[tuple[str, Record]]:
         """Each sentence with its document's file name. Those that nobody annotated have no frames."""
@@ -45,13 +59,7 @@ class FrameNet:
                     yield record
 
     def _documents(self, directory: str) -> Iterator[tuple[Entry, Any]]:
-        parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True)
-        for entry in self._folder.files(".xml"):
-            if entry.directory == directory:
-                try:
-                    yield entry, etree.fromstring(entry.read(), parser)
-                except etree.XMLSyntaxError as error:
-                    raise InputError(f"{entry.place}: not XML ({error.msg})") from None
+        return ((entry, _parsed(entry)) for entry in self._folder.files(".xml") if entry.directory == directory)
 
     def _record(self, sentence: Any, unit: Any) -> Record:
         text = sentence.findtext(f"{_NAMESPACE}text") or ""
@@ -82,6 +90,18 @@ class FrameNet:
             lexical_unit=annotation.get("luName") if unit is None else unit.get("name"),
             roles=None if silent and not pieces else merge_pieces(sorted(pieces, key=lambda role: role.spans)),
         )
+
+
+def _parsed(entry: Entry) -> Any:
+    try:
+        return etree.fromstring(entry.read(), etree.XMLParser(resolve_entities=False, remove_blank_text=True))
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{entry.place}: not XML ({error.msg})") from None
+
+
+def _definition(element: Any) -> str:
+    """The definition without its markup and its examples."""
+    return " ".join(_MARKUP.sub("", element.findtext(f"{_NAMESPACE}definition") or "").split())
 
 
 def _children(element: Any, tag: str) -> Any:

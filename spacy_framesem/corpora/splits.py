@@ -76,7 +76,7 @@ def usable(sets: Sets) -> Sets:
 
 
 def shortest_share(exemplars: Sequence[Record], share: float) -> list[Record]:
-    """The shortest exemplars of each sense. Each teaches one annotation, so the short ones teach most in a given time."""
+    """The shortest exemplars of each sense. Each has one annotation, so short ones teach most in a given time."""
     by_sense: dict[tuple[str | None, str | None], list[int]] = {}
     for at, record in sorted(enumerate(exemplars), key=lambda item: len(item[1].text)):
         for frame in record.frames or ():

@@ -1,10 +1,17 @@
-"""A frame and its roles, in character offsets, and their JSON form."""
+"""A frame and its roles, in character offsets."""
 
-from typing import Any, NamedTuple
-
-from ..errors import InputError
+from collections.abc import Iterable
+from typing import NamedTuple
 
 Spans = tuple[tuple[int, int], ...]
+
+
+class Head(NamedTuple):
+    """A role's head word. `ent_type` is None where no entity recogniser has run, and empty outside an entity."""
+
+    span: tuple[int, int]
+    lemma: str
+    ent_type: str | None = None
 
 
 class Role(NamedTuple):
@@ -12,6 +19,25 @@ class Role(NamedTuple):
     spans: Spans
     core: bool = False
     score: float = 1.0
+    head: Head | None = None
+    phrase_type: str | None = None
+
+
+class Link(NamedTuple):
+    """A role of another frame, which is known by its target and name."""
+
+    target: Spans
+    name: str | None
+    role: str
+
+
+class Context(NamedTuple):
+    """What the tree and the other frames say about a frame."""
+
+    sentence: tuple[int, int]
+    negated: bool = False
+    modal: str | None = None
+    parent: Link | None = None
 
 
 class Frame(NamedTuple):
@@ -22,10 +48,12 @@ class Frame(NamedTuple):
     lexical_unit: str | None = None
     roles: tuple[Role, ...] | None = None
     score: float = 1.0
+    alternatives: tuple[tuple[str, float], ...] = ()
+    context: Context | None = None
 
 
 def text_of(spans: Spans, text: str) -> str:
-    return " ".join(text[start:end] for start, end in spans)
+    return " ".join([text[start:end] for start, end in spans])
 
 
 def join_adjacent(spans: Spans, text: str) -> Spans:
@@ -50,71 +78,10 @@ def merge_pieces(roles: list[Role]) -> tuple[Role, ...]:
     return tuple(merged.values())
 
 
-def frame_to_json(frame: Frame, text: str) -> dict[str, Any]:
-    def place(spans: Spans) -> dict[str, Any]:
-        return {"text": text_of(spans, text), "spans": [list(span) for span in spans]}
-
-    data: dict[str, Any] = {
-        "name": frame.name,
-        "lexical_unit": frame.lexical_unit,
-        "score": round(frame.score, 4),
-        "target": place(frame.target),
-    }
-    if frame.roles is not None:
-        data["roles"] = [
-            {"name": role.name, **place(role.spans), "core": role.core, "score": round(role.score, 4)}
-            for role in frame.roles
-        ]
-    return data
-
-
-def frame_from_json(data: Any, text: str) -> Frame:
-    target = field(data, "target", dict, of="a frame", required=True)
-    roles = field(data, "roles", list, of="a frame")
-    return Frame(
-        target=_spans(target, text, of="a target"),
-        name=field(data, "name", str, of="a frame"),
-        lexical_unit=field(data, "lexical_unit", str, of="a frame"),
-        roles=None if roles is None else merge_pieces([_role(role, text) for role in roles]),
-        score=_score(data, of="a frame"),
-    )
-
-
-def field(data: Any, key: str, kind: Any, *, of: str, required: bool = False) -> Any:
-    """The value under `key` of a JSON object, checked against `kind`."""
-    if not isinstance(data, dict):
-        raise InputError(f"{of} must be an object, not {data!r:.40}")
-    value = data.get(key)
-    if value is None and required:
-        raise InputError(f'{of} has no "{key}"')
-    if value is not None and not isinstance(value, kind):
-        names = {dict: "an object", str: "a string", bool: "true or false", int | float: "a number"}
-        raise InputError(f'"{key}" of {of} must be {names.get(kind, "a list")}, not {value!r:.40}')
-    return value
-
-
-def _role(data: Any, text: str) -> Role:
-    name = field(data, "name", str, of="a role", required=True)
-    of = f"the role {name!r}"
-    return Role(name, _spans(data, text, of=of), bool(field(data, "core", bool, of=of)), _score(data, of=of))
-
-
-def _score(data: Any, *, of: str) -> float:
-    score = field(data, "score", int | float, of=of)
-    if score is not None and not 0 <= score <= 1:
-        raise InputError(f'"score" of {of} must lie between 0 and 1, not {score}')
-    return 1.0 if score is None else float(score)
-
-
-def _spans(data: Any, text: str, *, of: str) -> Spans:
-    spans = field(data, "spans", list | tuple, of=of, required=True)
-    if not spans:
-        raise InputError(f"{of} has no span")
-    for span in spans:
-        if not (isinstance(span, list | tuple) and [type(offset) for offset in span] == [int, int]):
-            raise InputError(f"a span of {of} must be [start, end], not {span!r:.40}")
-        if not 0 <= span[0] < span[1] <= len(text):
-            raise InputError(f"the span {list(span)} of {of} is empty or outside the text's {len(text)} characters")
-        if text[span[0] : span[1]].isspace():
-            raise InputError(f"the span {list(span)} of {of} holds only white space")
-    return tuple((start, end) for start, end in spans)
+def above(frames: Iterable[Frame], score: float) -> list[Frame]:
+    """The frames that have at least this score, with their roles that do."""
+    return [
+        frame._replace(roles=frame.roles and tuple(role for role in frame.roles if role.score >= score))
+        for frame in frames
+        if frame.score >= score
+    ]

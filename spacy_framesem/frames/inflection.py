@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from .frame import Frame, text_of
 from .lexicon import CORE, Lexicon
@@ -98,11 +98,9 @@ def attested_forms(annotations: Iterable[tuple[str, Frame]]) -> dict[str, set[st
     return forms
 
 
-def english_lexicon(
-    roles: Mapping[str, Mapping[str, str]], units: Mapping[str, list[str]], annotations: Iterable[tuple[str, Frame]]
-) -> Lexicon:
+def all_forms(units: Iterable[str], annotations: Iterable[tuple[str, Frame]]) -> dict[str, list[str]]:
     attested = attested_forms(annotations)
-    return Lexicon(roles, units, {unit: sorted(english_forms(unit) | attested.get(unit, set())) for unit in units})
+    return {unit: sorted(english_forms(unit) | attested.get(unit, set())) for unit in units}
 
 
 def lexicon_from_annotations(annotations: list[tuple[str, Frame]]) -> Lexicon:

@@ -40,7 +40,9 @@ def _compact(begins: Tensor, lasts: Tensor) -> Arguments:
 class BilinearSpanCRF(nn.Module):
     """The paper's: an IOB2 CRF whose emissions are the bilinear form of equation 4."""
 
-    def __init__(self, *, word_width: int, predicate_width: int, node_width: int, role_width: int, width: int, l2: float) -> None:
+    def __init__(
+        self, *, word_width: int, predicate_width: int, node_width: int, role_width: int, width: int, l2: float
+    ) -> None:
         super().__init__()
         self.l2 = l2
         self.predicate = nn.Linear(predicate_width, width)
@@ -51,12 +53,16 @@ class BilinearSpanCRF(nn.Module):
         forbidden[[OUTSIDE, 3], INSIDE] = IMPOSSIBLE
         self.forbidden = nn.Buffer(forbidden, persistent=False)
 
-    def loss(self, view: View, group: Predicates, roles: Tensor, gold: Arguments, labels: Tensor) -> tuple[Tensor, Tensor]:
+    def loss(
+        self, view: View, group: Predicates, roles: Tensor, gold: Arguments, labels: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The loss, and no opinion on the spans' roles."""
         covers = gold.covers(view.words.shape[1])
         begins = covers & (torch.arange(covers.shape[2], device=covers.device) == gold.first[..., None])
         allowed = functional.one_hot(covers.any(1) * INSIDE - begins.any(1).long(), 3).bool()
-        likelihood = crf.log_likelihood(self._emit(view), self.transitions + self.forbidden, group.sentence.lengths, allowed)
+        likelihood = crf.log_likelihood(
+            self._emit(view), self.transitions + self.forbidden, group.sentence.lengths, allowed
+        )
         penalty = self.l2 * (self.transitions.square().sum() + self.bilinear.weight.square().sum())
         return penalty - likelihood.sum(), likelihood.new_zeros(())
 
@@ -79,7 +85,15 @@ class SemiMarkovSpanCRF(nn.Module):
     """Scores whole spans: by how well their edges suit each of the frame's roles, and by the constituent there."""
 
     def __init__(
-        self, *, word_width: int, predicate_width: int, node_width: int, role_width: int, pair_width: int, threshold: float, dropout: float
+        self,
+        *,
+        word_width: int,
+        predicate_width: int,
+        node_width: int,
+        role_width: int,
+        pair_width: int,
+        threshold: float,
+        dropout: float,
     ) -> None:
         super().__init__()
         self.threshold = threshold
@@ -92,7 +106,9 @@ class SemiMarkovSpanCRF(nn.Module):
         self.constituent = nn.Linear(node_width, 1) if node_width else None
         self.rivalry = nn.Parameter(torch.full((1,), 0.5))
 
-    def loss(self, view: View, group: Predicates, roles: Tensor, gold: Arguments, labels: Tensor) -> tuple[Tensor, Tensor]:
+    def loss(
+        self, view: View, group: Predicates, roles: Tensor, gold: Arguments, labels: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """roles: [rows, most roles, role width]. labels: [rows, most spans]. Also the spans' role scores."""
         scores, opens, closes = self._scores(view, group, roles)
         by_role = self._by_role(opens, closes, gold)
@@ -114,7 +130,9 @@ class SemiMarkovSpanCRF(nn.Module):
         opens, closes, opens_with, closes_with = self.edges(hidden).split(self.widths, -1)
         scores = (opens_with @ closes_with.mT).float() / self.widths[-1] ** 0.5
         if self.node and self.constituent:
-            bonus = self.constituent(functional.gelu(self.node(view.nodes) + predicate[..., width:])).squeeze(-1).float()
+            bonus = (
+                self.constituent(functional.gelu(self.node(view.nodes) + predicate[..., width:])).squeeze(-1).float()
+            )
             cells = view.node_spans[..., 0] * size + view.node_spans[..., 1]
             bonus = bonus * length_mask(group.tree.lengths, bonus.shape[1])
             scores = scores.flatten(1).scatter_add(1, cells, bonus).view_as(scores)

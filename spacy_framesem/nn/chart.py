@@ -37,7 +37,15 @@ class ChartCKY(Head):
     """Scores whether each span is a constituent, decodes with CKY, and labels only the spans that it keeps."""
 
     def __init__(
-        self, *, input_width: int, labels: int, tags: int, width: int, span_width: int, dropout: float, loss_weight: float
+        self,
+        *,
+        input_width: int,
+        labels: int,
+        tags: int,
+        width: int,
+        span_width: int,
+        dropout: float,
+        loss_weight: float,
     ) -> None:
         super().__init__()
         self.loss_weight = loss_weight

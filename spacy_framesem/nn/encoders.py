@@ -10,10 +10,11 @@ from .layers import Dropout, rows
 
 
 class Pieces(NamedTuple):
-    """ids, mask: [sentences, size]. first, last: [words], each word's pieces in the flattened ids."""
+    """ids, mask: [sentences, size]. words, first, last: [words], a word's output row and its flat pieces."""
 
     ids: Tensor
     mask: Tensor
+    words: Tensor
     first: Tensor
     last: Tensor
 
@@ -31,9 +32,12 @@ class TransformerEncoder(nn.Module):
                 if isinstance(child, nn.Dropout):
                     setattr(parent, name, Dropout(child.p))
 
-    def forward(self, groups: Sequence[Pieces], order: Tensor) -> Tensor:
-        """order: [words], where each word comes among the groups. Returns [words, width]."""
-        return rows(torch.cat([self._words(group) for group in groups]), order)
+    def forward(self, groups: Sequence[Pieces]) -> Tensor:
+        """Returns [words, width]."""
+        vectors = torch.empty(sum(len(group.words) for group in groups), self.width, device=groups[0].ids.device)
+        for group in groups:
+            vectors.index_copy_(0, group.words, self._words(group).float())
+        return vectors
 
     def _words(self, pieces: Pieces) -> Tensor:
         states = self.transformer(input_ids=pieces.ids, attention_mask=pieces.mask).last_hidden_state.flatten(0, 1)

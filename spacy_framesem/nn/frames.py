@@ -9,6 +9,7 @@ from torch.nn import functional
 from .batches import Syntax
 from .layers import IMPOSSIBLE, Dropout, Head, embedding, summed
 
+RANKED = 4
 PRIOR_SCALE = 10.0  # A sense is seen in few steps, so its prior must learn faster than the other weights.
 
 
@@ -29,7 +30,15 @@ class Candidates(NamedTuple):
 
 class FrameClassifier(Head):
     def __init__(
-        self, *, input_width: int, frames: int, senses: int, kinds: int, width: int, dropout: float, unmasked_weight: float
+        self,
+        *,
+        input_width: int,
+        frames: int,
+        senses: int,
+        kinds: int,
+        width: int,
+        dropout: float,
+        unmasked_weight: float,
     ) -> None:
         super().__init__()
         self.unmasked_weight = unmasked_weight
@@ -56,14 +65,17 @@ class FrameClassifier(Head):
         return self.unmasked_weight * unmasked_loss - likelihood[right.any(-1)].sum()
 
     def predict(self, syntax: Syntax, candidates: Candidates) -> tuple[Tensor, Tensor, Tensor]:
-        """Each target's frame, its probability, and its likeliest sense, which is 0 outside the lexicon."""
+        """The likeliest frames and their probabilities [targets, RANKED], and the best one's sense [targets].
+
+        The sense is 0 outside the lexicon.
+        """
         unmasked, masked = self._scores(syntax, candidates)
         senses = masked.softmax(-1)
         listed = torch.zeros_like(unmasked).scatter_add_(1, candidates.frames, senses)
         unlisted = candidates.senses[:, 0] == 0
         listed[unlisted] = unmasked[unlisted].softmax(-1)
-        probabilities, frames = listed.max(-1)
-        best = (senses * (candidates.frames == frames[:, None])).argmax(-1, keepdim=True)
+        probabilities, frames = listed.topk(min(RANKED, listed.shape[1]))
+        best = (senses * (candidates.frames == frames[:, :1])).argmax(-1, keepdim=True)
         return frames, probabilities.clamp(max=1), candidates.senses.gather(1, best).squeeze(1)
 
     def _scores(self, syntax: Syntax, candidates: Candidates) -> tuple[Tensor, Tensor]:

@@ -90,14 +90,20 @@ class PredicateBackbone(nn.Module):
 
         routes = find_routes(graph, nodes, first_word)
         node_paths = path_sums(syntax.nodes, syntax.to_root, nodes, routes.meeting, graph.leaves[first_word])
-        leaves = graph.leaves[positions] - nodes[:, :1] + torch.arange(len(nodes), device=nodes.device)[:, None] * nodes.shape[1]
+        leaves = (
+            graph.leaves[positions]
+            - nodes[:, :1]
+            + torch.arange(len(nodes), device=nodes.device)[:, None] * nodes.shape[1]
+        )
         words = rows(projected, positions)
         if turns is not None:
             at_meeting, at_branch = turns.chunk(2, -1)
             node_paths = node_paths + rows(at_meeting, routes.meeting) + rows(at_branch, routes.branch)
         if self.conditioned:
             distances = (positions - first_word[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
-            places = distances.masked_fill((positions[..., None] == group.words[:, None]).any(-1), 2 * MAX_DISTANCE + 1) * 4
+            places = (
+                distances.masked_fill((positions[..., None] == group.words[:, None]).any(-1), 2 * MAX_DISTANCE + 1) * 4
+            )
             if turns is not None:
                 branch = routes.branch.flatten()[leaves]
                 places += (graph.starts[branch] == positions) + 2 * (graph.ends[branch] == positions + 1)

@@ -49,7 +49,9 @@ class RoleCRF(Head):
         self.transitions = nn.Parameter(torch.zeros((-(-names // 8) * 8,) * 2))
         self.repetition = nn.Parameter(torch.full((1,), -1.0))
 
-    def loss(self, syntax: Syntax, graph: Graph, groups: Sequence[Predicates], golds: Sequence[LabelledSpans]) -> Tensor:
+    def loss(
+        self, syntax: Syntax, graph: Graph, groups: Sequence[Predicates], golds: Sequence[LabelledSpans]
+    ) -> Tensor:
         total = self.l2 * self.transitions.square().sum()
         shared = self.backbone.shared(syntax)
         for group, (spans, labels) in zip(groups, golds, strict=True):

@@ -10,7 +10,9 @@ _SMALLEST_QUANTIZED = 20_000
 
 
 def weights_to_bytes(weights: dict[str, Tensor]) -> bytes:
-    return safetensors.torch.save({name: weight.detach().cpu().contiguous().clone() for name, weight in weights.items()})
+    return safetensors.torch.save(
+        {name: weight.detach().cpu().contiguous().clone() for name, weight in weights.items()}
+    )
 
 
 def weights_from_bytes(data: bytes) -> dict[str, Tensor]:

@@ -78,7 +78,9 @@ def _build_root_backbone(gcn: Model | None, settings: dict[str, Any], *, input_w
 
 @registry.architectures("spacy-framesem.TargetCRF.v1")
 def target_crf(width: int = 192, lexicon_width: int = 32, dropout: float = 0.2, l2: float = 0.01) -> Model:
-    return torch_model("target_crf", partial(TargetCRF, width=width, lexicon_width=lexicon_width, dropout=dropout, l2=l2))
+    return torch_model(
+        "target_crf", partial(TargetCRF, width=width, lexicon_width=lexicon_width, dropout=dropout, l2=l2)
+    )
 
 
 @registry.architectures("spacy-framesem.FrameClassifier.v1")
@@ -88,8 +90,12 @@ def frame_classifier(width: int = 320, dropout: float = 0.15, unmasked_weight: f
 
 
 @registry.architectures("spacy-framesem.PredicatePathBiLSTM.v1")
-def predicate_path_bilstm(width: int = 224, embedding_width: int = 64, conditioned: bool = True, dropout: float = 0.1) -> Model:
-    build = partial(PredicateBackbone, width=width, embedding_width=embedding_width, conditioned=conditioned, dropout=dropout)
+def predicate_path_bilstm(
+    width: int = 224, embedding_width: int = 64, conditioned: bool = True, dropout: float = 0.1
+) -> Model:
+    build = partial(
+        PredicateBackbone, width=width, embedding_width=embedding_width, conditioned=conditioned, dropout=dropout
+    )
     return torch_model("predicate_path_bilstm", build)
 
 
@@ -106,10 +112,14 @@ def semi_markov_span_crf(pair_width: int = 32, threshold: float = 0.2, dropout: 
 
 @registry.architectures("spacy-framesem.RoleCRF.v1")
 def role_crf(backbone: Model, spans: Model, width: int = 128, dropout: float = 0.15, l2: float = 0.01) -> Model:
-    return torch_model("role_crf", partial(_build_role_crf, backbone, spans, {"width": width, "dropout": dropout, "l2": l2}))
+    return torch_model(
+        "role_crf", partial(_build_role_crf, backbone, spans, {"width": width, "dropout": dropout, "l2": l2})
+    )
 
 
-def _build_role_crf(backbone: Model, spans: Model, settings: dict[str, Any], *, elements: int, names: int, **sizes: int) -> RoleCRF:
+def _build_role_crf(
+    backbone: Model, spans: Model, settings: dict[str, Any], *, elements: int, names: int, **sizes: int
+) -> RoleCRF:
     encoder = backbone.attrs["build"](**sizes)
     finder = spans.attrs["build"](
         word_width=encoder.width,

@@ -74,7 +74,9 @@ class Annotator:
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()
+    }
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -118,7 +120,7 @@ class Component(Annotator, TrainablePipe):  # type: ignore[misc]
     def upstream(self) -> Any:
         if self._upstream is None:
             raise ValueError(
-                f"'{self.name}' needs the '{self.listens_to}' component that it was trained with before it in the pipeline."
+                f"'{self.name}' needs the '{self.listens_to}' that it was trained with before it in the pipeline."
             )
         return self._upstream
 

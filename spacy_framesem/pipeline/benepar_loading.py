@@ -20,7 +20,9 @@ class _Parser(ChartParser):
     def load_state_dict(self, weights: dict[str, torch.Tensor]) -> Any:
         """Older checkpoints hold a buffer, `position_ids`, that transformers no longer saves."""
         own = self.state_dict()
-        return super().load_state_dict({name: weight for name, weight in weights.items() if name in own or not name.endswith("position_ids")})
+        return super().load_state_dict(
+            {name: weight for name, weight in weights.items() if name in own or not name.endswith("position_ids")}
+        )
 
 
 def _with_special_tokens(before: list[int], after: list[int], ids: list[int]) -> list[int]:

@@ -66,8 +66,15 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
         words = Words.of(wanted)
         segments = list(pairwise(words.segments.tolist()))
         spaced = (words.starts[1:] != words.ends[:-1]).tolist()
-        sentences = [_Sentence(self._fitted(words.texts[start:end]), [*spaced[start : end - 1], False]) for start, end in segments]
-        parses = self.parser.parse(sentences, return_compressed=True, subbatch_max_tokens=SUBBATCH_PIECES) if sentences else []
+        sentences = [
+            _Sentence(self._fitted(words.texts[start:end]), [*spaced[start : end - 1], False])
+            for start, end in segments
+        ]
+        parses = (
+            self.parser.parse(sentences, return_compressed=True, subbatch_max_tokens=SUBBATCH_PIECES)
+            if sentences
+            else []
+        )
         trees: list[list[Tree]] = [[] for _ in wanted]
         for (start, end), parse in zip(segments, parses, strict=True):
             document = words.document_of[start]
@@ -91,7 +98,9 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
     def _tree(self, parse: Any, words: Sequence[str], own_tags: Sequence[str]) -> Tree:
         chains = self.parser.decoder.label_from_index
         rows = zip(parse.starts.tolist(), parse.ends.tolist(), parse.labels.tolist(), strict=True)
-        phrases = [Phrase(start, end, label) for start, end, chain in rows for label in chains[chain].split(CHAIN) if label]
+        phrases = [
+            Phrase(start, end, label) for start, end, chain in rows for label in chains[chain].split(CHAIN) if label
+        ]
         tags = own_tags if parse.tags is None else [self.parser.tag_from_index[tag] for tag in parse.tags.tolist()]
         return Tree(tuple(words), tuple(tags), tuple(phrases))
 
@@ -111,5 +120,9 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         checkpoint = Path(path, _CHECKPOINT)
-        self._model, self._parser, self._files = str(checkpoint.resolve() if checkpoint.exists() else Path(path).resolve()), None, None
+        self._model, self._parser, self._files = (
+            str(checkpoint.resolve() if checkpoint.exists() else Path(path).resolve()),
+            None,
+            None,
+        )
         return self

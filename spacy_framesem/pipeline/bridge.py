@@ -57,7 +57,9 @@ class TorchShim(PyTorchShim):
         def backprop(gradients: Any) -> None:
             """Gradients flow into the weights, and into the `grad` of any input that has asked for one."""
             tensors = outputs if isinstance(outputs, tuple) else (outputs,)
-            pairs = [pair for pair in zip(tensors, gradients, strict=True) if pair[0].requires_grad and pair[1] is not None]
+            pairs = [
+                pair for pair in zip(tensors, gradients, strict=True) if pair[0].requires_grad and pair[1] is not None
+            ]
             if pairs:
                 torch.autograd.backward(*zip(*pairs, strict=True))
 

@@ -66,7 +66,9 @@ class ChartParser(Head):
             if forest:
                 set_trees(doc, forest)
 
-    def _tables(self, words: Words, groups: Sequence[Group], found: Sequence[ParsedTrees]) -> tuple[list[str], Table, Table]:
+    def _tables(
+        self, words: Words, groups: Sequence[Group], found: Sequence[ParsedTrees]
+    ) -> tuple[list[str], Table, Table]:
         """The names, the phrases (first word, last word, name) in preorder, and each word's tag."""
         names, chains = self._chains
         tags = np.zeros(len(words.texts), dtype=np.int64)
@@ -96,7 +98,9 @@ class ChartParser(Head):
         phrases, tags, parsed = read_tables(references, words, {name: at for at, name in enumerate(names)})
         known = {chain: at for at, chain in enumerate(self.cfg["phrases"])}
         chains = chains_of((start, end, names[label]) for start, end, label in phrases.tolist())
-        gold = np.array([(*span, known.get(chain, -1)) for span, chain in chains.items()], dtype=np.int64).reshape(-1, 3)
+        gold = np.array([(*span, known.get(chain, -1)) for span, chain in chains.items()], dtype=np.int64).reshape(
+            -1, 3
+        )
         tags = np.where(tags <= len(self.cfg["tags"]), tags - 1, -1)
 
         rows = words.segments_in(parsed)

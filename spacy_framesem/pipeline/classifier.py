@@ -1,6 +1,6 @@
 """The `frame_classifier` component: which frame each target evokes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,26 @@ from spacy.training import Example
 from ..frames.frame import Frame
 from ..frames.lexicon import Lexicon
 from ..nn.frames import Candidates
-from ..scoring.frames import calibration_error, frame_accuracy, frame_counts, judged_frames
-from ..tokens.frames import is_complete, read_frames
+from ..scoring.calibration import calibration_error
+from ..scoring.frames import frame_accuracy, frame_counts, judged_frames
+from ..tokens.frames import is_complete
 from ..tokens.words import Words
-from .frame_head import FrameHead, Frames, Placed, place
+from .frame_head import FrameHead, Frames, Placed
 from .grouping import padded
+from .tree_encoder import Parsed
 
 GROUP_TARGETS = 2048
+LEAST_ALTERNATIVE = 1e-4
 
 
 class FrameNamer(FrameHead):
     def sizes(self) -> dict[str, int]:
         numbering = self.numbering
-        return {"frames": len(numbering.frames), "senses": len(numbering.sense_units), "kinds": len(numbering.kinds) + 1}
+        return {
+            "frames": len(numbering.frames),
+            "senses": len(numbering.sense_units),
+            "kinds": len(numbering.kinds) + 1,
+        }
 
     def use_lexicon(self, lexicon: Lexicon) -> None:
         super().use_lexicon(lexicon)
@@ -31,24 +38,31 @@ class FrameNamer(FrameHead):
 
     def predict(self, docs: Sequence[Doc]) -> list[Frames | None]:
         """A frame that already has a name keeps it, and only gains its lexical unit."""
-        frames = [list(read_frames(doc)) for doc in docs]
-        if all(frame.name and frame.lexical_unit for some in frames for frame in some):
-            return [None] * len(docs)
-        parsed = self.upstream.output(docs)
-        words, numbering = parsed.words, self.numbering
-        placed = list(place(words, frames, lambda frame: not (frame.name and frame.lexical_unit)))
-        parsed.require_trees({target.document for target in placed})
+        return self.filled_in(docs, lambda frame: not (frame.name and frame.lexical_unit))
+
+    def fill(self, parsed: Parsed, placed: Sequence[Placed]) -> Iterator[tuple[Placed, Frame]]:
         for start in range(0, len(placed), GROUP_TARGETS):
             group = placed[start : start + GROUP_TARGETS]
-            senses = [self._allowed(words, target) for target in group]
+            senses = [self._allowed(parsed.words, target) for target in group]
             outputs = self.model.predict((parsed.syntax, self._candidates(group, senses, [True] * len(group))))
-            for (document, number, frame, _), name, score, sense in zip(group, *(output.tolist() for output in outputs), strict=True):
-                unit = frame.lexical_unit or numbering.sense_units[sense]
-                if frame.name:
-                    frames[document][number] = frame._replace(lexical_unit=unit)
-                else:
-                    frames[document][number] = Frame(frame.target, numbering.frame_names[name], unit, frame.roles, frame.score * score)
-        return list(frames)
+            for target, names, scores, sense in zip(group, *(output.tolist() for output in outputs), strict=True):
+                frame = target.frame
+                unit = frame.lexical_unit or self.numbering.sense_units[sense]
+                yield (
+                    target,
+                    frame._replace(lexical_unit=unit) if frame.name else self._named(frame, unit, names, scores),
+                )
+
+    def _named(self, frame: Frame, unit: str | None, ranked: Sequence[int], probabilities: Sequence[float]) -> Frame:
+        names, best = self.numbering.frame_names, self.calibrated(probabilities[0])
+        # The runners-up share what calibration leaves, but never pass the winner.
+        share = frame.score * (1 - best) / max(1 - probabilities[0], 1e-6)
+        others = [
+            (names[name], min(share * probability, frame.score * best))
+            for name, probability in zip(ranked[1:], probabilities[1:], strict=True)
+            if probability >= LEAST_ALTERNATIVE
+        ]
+        return Frame(frame.target, names[ranked[0]], unit, frame.roles, frame.score * best, tuple(others))
 
     def _spelt(self, words: Words, target: Sequence[int]) -> list[int]:
         """The senses of the units that the target's words can be forms of."""
@@ -61,7 +75,9 @@ class FrameNamer(FrameHead):
             return [sense for sense in senses if numbering.sense_frames[sense] == numbering.frames.get(frame.name)]
         return senses
 
-    def _candidates(self, placed: Sequence[Placed], senses: Sequence[Sequence[int]], running: Sequence[bool]) -> Candidates:
+    def _candidates(
+        self, placed: Sequence[Placed], senses: Sequence[Sequence[int]], running: Sequence[bool]
+    ) -> Candidates:
         table = padded(senses, 0)
         words = padded([target.words for target in placed], -1)
         return Candidates(words, table, self._sense_frames[table], self._sense_kinds[table], np.array(running))  # type: ignore[arg-type]
@@ -87,7 +103,9 @@ class FrameNamer(FrameHead):
         from_text = self.pairs(examples)
         return {
             "frames_acc": frame_accuracy(with_units),
-            "frames_acc_ambiguous": frame_accuracy(with_units, lambda frame: len(self.lexicon.units.get(frame.lexical_unit or "", ())) > 1),
+            "frames_acc_ambiguous": frame_accuracy(
+                with_units, lambda frame: len(self.lexicon.units.get(frame.lexical_unit or "", ())) > 1
+            ),
             "frames_acc_without_unit": frame_accuracy(self.pairs(examples, lambda frame: Frame(frame.target))),
             **frame_counts(from_text).scores("frames_from_text"),
             "frames_calibration_error": calibration_error(judged_frames(from_text)),

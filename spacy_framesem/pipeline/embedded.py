@@ -78,8 +78,8 @@ class EmbeddedPipe(Annotator, Pipe):  # type: ignore[misc]
     def __init__(self, nlp: Language, name: str, factory: str) -> None:
         if nlp.lang != _LANGUAGE:
             raise ValueError(
-                f"The embedded model of '{factory}' is English, and this pipeline's language is '{nlp.lang}'. Add it to an "
-                "English pipeline, or train a pipeline for this language from a config (see docs/training.md)."
+                f"The embedded model of '{factory}' is English, and this pipeline's language is '{nlp.lang}'. "
+                "Add it to an English pipeline, or train a pipeline from a config (see docs/training.md)."
             )
         self.name = name
         self._factory = factory

@@ -12,6 +12,7 @@ from ..frames.frame import Frame
 from ..frames.inflection import lexicon_from_annotations
 from ..frames.lexicon import LEXICON_FILE, Lexicon, read_lexicon
 from ..frames.numbering import Numbering
+from ..scoring.calibration import rescaled
 from ..scoring.frames import Pair
 from ..tokens.frames import read_frames, write_frames
 from ..tokens.words import Words
@@ -65,6 +66,24 @@ class FrameHead(Head):
         self.lexicon = lexicon
         self.numbering = lexicon.numbering
 
+    def filled_in(self, docs: Sequence[Doc], lacks: Callable[[Frame], Any]) -> list[Frames | None]:
+        """Each Doc's frames, once `fill` has seen to those that lack something. None where nothing has changed."""
+        frames = [list(read_frames(doc)) for doc in docs]
+        lacking = [any(map(lacks, some)) for some in frames]
+        for parsed in self.upstream.windows(docs) if any(lacking) else ():
+            if placed := list(place(parsed.words, frames, lacks)):
+                parsed.require_trees({target.document for target in placed})
+                for target, frame in self.fill(parsed, placed):
+                    frames[target.document][target.number] = frame
+        return [some if changed else None for some, changed in zip(frames, lacking, strict=True)]
+
+    def fill(self, parsed: Parsed, placed: Sequence[Placed]) -> Iterator[tuple[Placed, Frame]]:
+        raise NotImplementedError
+
+    def calibrated(self, probability: float) -> float:
+        """The network's probability under `cfg["calibration"]`, which `framesem tune` fits on dev data."""
+        return rescaled(probability, *self.cfg["calibration"]) if "calibration" in self.cfg else probability
+
     def gold(self, examples: Sequence[Example], wanted: Callable[[Frame], Any]) -> tuple[Parsed, list[Placed]] | None:
         """The batch, and the wanted frames of its annotation."""
         frames = [read_frames(example.reference) for example in examples]
@@ -88,7 +107,9 @@ class FrameHead(Head):
         annotated = [(example, gold) for example in examples if (gold := read_frames(example.reference))]
         docs: Iterable[Doc] = (example.predicted for example, _ in annotated)
         if given:
-            docs = self.pipe((_with_frames(example.predicted, map(given, gold)) for example, gold in annotated), batch_size=2000)
+            docs = self.pipe(
+                (_with_frames(example.predicted, map(given, gold)) for example, gold in annotated), batch_size=2000
+            )
         return [Pair(doc.text, gold, read_frames(doc)) for doc, (_, gold) in zip(docs, annotated, strict=True)]
 
     def to_files(self) -> dict[str, bytes]:

@@ -41,7 +41,9 @@ def describe_tokenizer(tokenizer: Any) -> dict[str, Any]:
 class Splitter:
     """Splits each word by itself, so that the spacing of a text has no effect."""
 
-    def __init__(self, *, tokenizer: dict[str, Any], before: list[int], after: list[int], padding: int, unknown: int) -> None:
+    def __init__(
+        self, *, tokenizer: dict[str, Any], before: list[int], after: list[int], padding: int, unknown: int
+    ) -> None:
         # Without its special tokens, the tokenizer reads "[SEP]" in a text as ordinary characters.
         ordinary = [token for token in tokenizer["added_tokens"] if not token["special"]]
         self._tokenizer = Tokenizer.from_str(json.dumps({**tokenizer, "added_tokens": ordinary}))
@@ -57,7 +59,7 @@ class Splitter:
             self._cache[word] = pieces
         return pieces
 
-    def inputs(self, words: Words, training: bool) -> tuple[list[Pieces], Indices]:
+    def inputs(self, words: Words, training: bool) -> tuple[list[Pieces]]:
         """The arguments of `TransformerEncoder`."""
         by_word = list(map(self.split, words.texts))
         ids = np.fromiter(chain.from_iterable(by_word), np.int64)
@@ -65,7 +67,7 @@ class Splitter:
         bounds = word_bounds[words.segments]
         counts = np.diff(bounds)
         lengths = counts + len(self._before) + len(self._after)
-        groups, word_order = [], []
+        groups = []
         for rows, size in self._groups(lengths, training):
             steps = np.arange(size) - len(self._before)
             matrix = ids.take(bounds[rows, None] + steps, mode="clip")
@@ -78,9 +80,10 @@ class Splitter:
             members = np.repeat(words.segments[rows] - word_counts.cumsum() + word_counts, word_counts)
             members += np.arange(len(members))
             shift = np.repeat(np.arange(len(rows)) * size + len(self._before) - bounds[rows], word_counts)
-            groups.append(Pieces(matrix, mask, word_bounds[members] + shift, word_bounds[members + 1] - 1 + shift))  # type: ignore[arg-type]
-            word_order.append(members)
-        return groups, np.concatenate(word_order).argsort()
+            groups.append(
+                Pieces(matrix, mask, members, word_bounds[members] + shift, word_bounds[members + 1] - 1 + shift)
+            )  # type: ignore[arg-type]
+        return (groups,)
 
     @staticmethod
     def _groups(lengths: Indices, training: bool) -> Iterator[tuple[Indices, int]]:

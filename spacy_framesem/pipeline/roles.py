@@ -12,9 +12,10 @@ from ..frames.lexicon import Lexicon
 from ..nn.arguments import Arguments
 from ..nn.predicates import Predicates
 from ..nn.roles import LabelledSpans
-from ..scoring.frames import calibration_error, end_to_end_counts, judged_roles, semeval_counts
-from ..tokens.frames import is_complete, read_frames
-from .frame_head import FrameHead, Frames, Placed, place
+from ..scoring.calibration import calibration_error
+from ..scoring.frames import end_to_end_counts, judged_roles, semeval_counts
+from ..tokens.frames import is_complete
+from .frame_head import FrameHead, Frames, Placed
 from .grouping import by_length, group_of, padded
 from .tree_encoder import Parsed
 
@@ -44,26 +45,22 @@ class RoleLabeller(FrameHead):
 
     def predict(self, docs: Sequence[Doc]) -> list[Frames | None]:
         """A frame that already has roles keeps them."""
-        frames = [list(read_frames(doc)) for doc in docs]
-        for frame in (frame for some in frames for frame in some):
-            if frame.name:
-                self.lexicon.check(frame.name)
-        if not any(_lacks_roles(frame) for some in frames for frame in some):
-            return [None] * len(docs)
-        parsed = self.upstream.output(docs)
-        placed = list(place(parsed.words, frames, _lacks_roles))
-        parsed.require_trees({target.document for target in placed})
+        return self.filled_in(docs, lambda frame: frame.name and not frame.roles)
+
+    def fill(self, parsed: Parsed, placed: Sequence[Placed]) -> Iterator[tuple[Placed, Frame]]:
+        for name in {target.frame.name or "" for target in placed}:
+            self.lexicon.check(name)
         batches = list(self._groups(parsed, placed, [True] * len(placed)))
         outputs = self.model.predict((parsed.syntax, parsed.graph, [group for _, group in batches]))
         for (targets, group), ((spans, labels), probabilities) in zip(batches, outputs, strict=True):
             offsets = group.sentence.positions[:, 0].tolist()
             columns = (tensor.tolist() for tensor in (spans.counts, probabilities, spans.first, spans.last, labels))
-            for (document, number, frame, _), offset, count, *found in zip(targets, offsets, *columns, strict=True):
-                pieces = list(zip(*found, strict=True))[:count]
-                frames[document][number] = self._with_roles(frame, parsed, offset, pieces)
-        return list(frames)
+            for target, offset, count, *found in zip(targets, offsets, *columns, strict=True):
+                yield target, self._with_roles(target.frame, parsed, offset, list(zip(*found, strict=True))[:count])
 
-    def _with_roles(self, frame: Frame, parsed: Parsed, offset: int, pieces: list[tuple[float, int, int, int]]) -> Frame:
+    def _with_roles(
+        self, frame: Frame, parsed: Parsed, offset: int, pieces: list[tuple[float, int, int, int]]
+    ) -> Frame:
         """pieces: each span's probability, its first and last word from `offset`, and its role."""
         names = self.numbering.frame_roles[self.numbering.frames[frame.name or ""]]
         first_bar, further_bar = self.cfg.get("threshold", THRESHOLD), self.cfg.get("piece_threshold", PIECE_THRESHOLD)
@@ -74,11 +71,13 @@ class RoleLabeller(FrameHead):
                 seen.add(label)
                 span = parsed.words.span(offset + first, offset + last)
                 core = self.lexicon.is_core(frame.name, names[label])
-                roles.append(Role(names[label], (span,), core, frame.score * probability))
+                roles.append(Role(names[label], (span,), core, frame.score * self.calibrated(probability)))
         merged = merge_pieces(sorted(roles, key=lambda role: role.spans))
-        return Frame(frame.target, frame.name, frame.lexical_unit, merged, frame.score)
+        return Frame(frame.target, frame.name, frame.lexical_unit, merged, frame.score, frame.alternatives)
 
-    def _groups(self, parsed: Parsed, placed: Sequence[Placed], running: Sequence[bool]) -> Iterator[tuple[list[Placed], Predicates]]:
+    def _groups(
+        self, parsed: Parsed, placed: Sequence[Placed], running: Sequence[bool]
+    ) -> Iterator[tuple[list[Placed], Predicates]]:
         words, numbering = parsed.words, self.numbering
         target_words = padded([target.words for target in placed], -1)
         segments = words.segment_of[target_words[:, 0]]
@@ -120,7 +119,9 @@ class RoleLabeller(FrameHead):
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         examples = list(examples)
-        given = self.pairs(examples, lambda frame: frame._replace(roles=None) if frame.name in self.lexicon.roles else None)
+        given = self.pairs(
+            examples, lambda frame: frame._replace(roles=None) if frame.name in self.lexicon.roles else None
+        )
         from_text = self.pairs(examples)
         return {
             **semeval_counts(given, self.lexicon, with_frames=False).scores("roles"),
@@ -128,7 +129,3 @@ class RoleLabeller(FrameHead):
             **semeval_counts(from_text, self.lexicon, with_frames=True).scores("full_structure"),
             "roles_calibration_error": calibration_error(judged_roles(from_text)),
         }
-
-
-def _lacks_roles(frame: Frame) -> bool:
-    return bool(frame.name) and not frame.roles

@@ -25,13 +25,17 @@ def prepare_transformer(vocab: Vocab, *, name: str, transformer_config: dict[str
     return {"config": settings, "splitter": describe_tokenizer(loaded.tokenizer)}, weights
 
 
-def build_transformer(*, config: dict[str, Any], splitter: dict[str, Any], freeze_embeddings: bool) -> TransformerEncoder:
+def build_transformer(
+    *, config: dict[str, Any], splitter: dict[str, Any], freeze_embeddings: bool
+) -> TransformerEncoder:
     """The model comes from transformers' own classes alone: a saved pipeline cannot name code or kernels to fetch.
 
     Eager attention is chosen because, at the length of a sentence, torch's fused kernel trains at 2/3 of its speed.
     """
     with no_init_weights():
-        transformer = AutoModel.from_config(AutoConfig.for_model(**config), attn_implementation="eager", trust_remote_code=False)
+        transformer = AutoModel.from_config(
+            AutoConfig.for_model(**config), attn_implementation="eager", trust_remote_code=False
+        )
     return TransformerEncoder(transformer=transformer, freeze_embeddings=freeze_embeddings)
 
 
@@ -54,5 +58,8 @@ class VectorFeaturizer:
 
     def inputs(self, words: Words, training: bool) -> tuple[Any]:
         vocab = self._vocab
-        known = {word: to_numpy(vocab.get_vector(word if vocab.has_vector(word) else word.lower())) for word in set(words.texts)}
+        known = {
+            word: to_numpy(vocab.get_vector(word if vocab.has_vector(word) else word.lower()))
+            for word in set(words.texts)
+        }
         return (np.stack([known[word] for word in words.texts]),)

@@ -1,6 +1,6 @@
 """The `framenet_targets` component: the words that evoke a frame."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..tokens.words import Words
 from .evidence import EvidenceTable
 from .frame_head import FrameHead, Frames, place
 from .grouping import segment_groups, unpadded
+from .tree_encoder import Parsed
 
 GROUP_WORDS = 8192
 
@@ -36,9 +37,12 @@ class TargetFinder(FrameHead):
         """A Doc that already has targets keeps them, and gets None."""
         found: list[Any] = [None if read_frames(doc) else [] for doc in docs]
         wanted = [frames is not None for frames in found]
-        if not any(wanted):
-            return found
-        parsed = self.upstream.output(docs)
+        for parsed in self.upstream.windows(docs) if any(wanted) else ():
+            for document, frame in self._found(parsed, wanted):
+                found[document].append(frame)
+        return found
+
+    def _found(self, parsed: Parsed, wanted: Sequence[bool]) -> Iterator[tuple[int, Frame]]:
         parsed.require_trees(np.flatnonzero(wanted))
         words = parsed.words
         groups = segment_groups(words.segments, words.segments_in(wanted), GROUP_WORDS)
@@ -50,8 +54,8 @@ class TargetFinder(FrameHead):
             probabilities[group.positions[real]] = certainty.cpu().numpy()[real]
         scores, documents = probabilities.tolist(), words.document_of.tolist()
         for target in self._targets(words, tags):
-            found[documents[target[0]]].append(Frame(words.spans(target), score=min(map(scores.__getitem__, target))))
-        return found
+            score = self.calibrated(min(map(scores.__getitem__, target)))
+            yield documents[target[0]], Frame(words.spans(target), score=score)
 
     def _targets(self, words: Words, tags: NDArray[np.int64]) -> list[list[int]]:
         """The words of each target."""

@@ -1,6 +1,6 @@
 """The `tree_encoder` component: the GCN and the root-centred backbone, which the three heads share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -17,6 +17,7 @@ from .grouping import segment_groups
 from .shared import Shared
 
 GROUP_WORDS = 4096
+WINDOW_WORDS = 20_000
 
 
 class Parsed(NamedTuple):
@@ -63,8 +64,20 @@ class TreeEncoder(Shared):
     def identify(self, docs: Sequence[Doc]) -> Any:
         return self.upstream.key(docs), [forest_version(doc) for doc in docs]
 
+    def windows(self, docs: Sequence[Doc]) -> Iterator[Parsed]:
+        """The output in one piece, which all the heads share, or for a long Doc in windows that bound its memory."""
+        words, vectors = self.upstream.output(docs)
+        if len(words.texts) > 2 * WINDOW_WORDS:
+            for some, window in words.windows(WINDOW_WORDS):
+                yield self._parsed(docs, window, vectors[some], self.model.predict)
+        elif words.texts:
+            yield self.output(docs)
+
     def compute(self, docs: Sequence[Doc], run: Callable[[tuple[Any, ...]], Any], training: bool) -> Parsed:
         words, vectors = self.upstream.output(docs, training=training)
+        return self._parsed(docs, words, vectors, run)
+
+    def _parsed(self, docs: Sequence[Doc], words: Words, vectors: Any, run: Callable[[tuple[Any, ...]], Any]) -> Parsed:
         nodes = Nodes.of(docs, words, self.cfg["names"])
         arrays: Any = nodes.labels, nodes.starts, nodes.ends, nodes.parents, nodes.leaves, nodes.labels[nodes.leaves]
         graph = Graph(*arrays, nodes.depth)  # type: ignore[call-arg]

@@ -43,4 +43,7 @@ def score_trees(parser: Annotator, examples: Iterable[Example]) -> dict[str, Any
     parseval = Parseval()
     for gold, doc in zip(golds, docs, strict=True):
         parseval.add(gold, trees_of_doc(doc)[0])
-    return {**parseval.brackets.scores("trees"), "tags_acc": parseval.right_tags / parseval.words if parseval.words else None}
+    return {
+        **parseval.brackets.scores("trees"),
+        "tags_acc": parseval.right_tags / parseval.words if parseval.words else None,
+    }

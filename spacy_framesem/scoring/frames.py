@@ -51,6 +51,12 @@ def semeval_counts(pairs: Iterable[Pair], lexicon: Lexicon, *, with_frames: bool
     return _count((pair for pair in pairs if points(pair.text, pair.gold)), points)
 
 
+def judged_targets(pairs: Iterable[Pair]) -> Iterator[tuple[float, bool]]:
+    for text, gold, predicted in pairs:
+        right = _by_target(text, gold)
+        yield from ((frame.score, at in right) for at, frame in _by_target(text, predicted).items())
+
+
 def judged_frames(pairs: Iterable[Pair]) -> Iterator[tuple[float, bool]]:
     """The score of each predicted frame, and whether it is right."""
     for text, gold, predicted in pairs:
@@ -63,16 +69,6 @@ def judged_roles(pairs: Iterable[Pair]) -> Iterator[tuple[float, bool]]:
     for text, gold, predicted in pairs:
         right = dict(_role_items(text, gold))
         yield from ((score, item in right) for item, score in _role_items(text, predicted))
-
-
-def calibration_error(judged: Iterable[tuple[float, bool]], bins: int = 10) -> float | None:
-    """The expected gap between score and accuracy, over bins of equal width."""
-    gaps = [0.0] * bins
-    count = 0
-    for score, right in judged:
-        gaps[min(int(score * bins), bins - 1)] += score - right
-        count += 1
-    return sum(map(abs, gaps)) / count if count else None
 
 
 def _count(pairs: Iterable[Pair], items: Callable[[str, Sequence[Frame]], Items]) -> Counts:

@@ -6,21 +6,28 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..frames.frame import Frame, Role, Spans
+from ..frames.frame import Frame, Spans
 from .storage import Parts, character_count, store, stored, unpack
 
 _SLOT = "frames"
 _COMPLETE = "framesem_complete"
 
 
+def frames_version(doc: Doc) -> Parts:
+    """A value that changes whenever the Doc's frames do, and is empty if none were ever set."""
+    return stored(doc, _SLOT)
+
+
 def read_frames(doc: Doc) -> tuple[Frame, ...]:
     """The frames in text order."""
-    parts = stored(doc, _SLOT)
+    parts = frames_version(doc)
     return _decode(parts, character_count(doc)) if parts else ()
 
 
 def write_frames(doc: Doc, frames: Iterable[Frame]) -> None:
-    store(doc, _SLOT, sorted(frames, key=lambda frame: frame.target))
+    """Only what a model or a user has said is kept. Heads and contexts are worked out when they are read."""
+    ordered = sorted(frames, key=lambda frame: frame.target)
+    store(doc, _SLOT, [(*f[:3], f.roles and [role[:4] for role in f.roles], f.score, f.alternatives) for f in ordered])
 
 
 def is_complete(doc: Doc) -> bool:
@@ -36,8 +43,7 @@ def mark_complete(doc: Doc) -> None:
 def _decode(parts: Parts, size: int) -> tuple[Frame, ...]:
     frames = []
     for offset, payload in parts:
-        for target, name, unit, roles, score in unpack(payload):
-            frame = Frame(target, name, unit, roles and tuple(map(Role._make, roles)), score)
+        for frame in unpack(payload, list[Frame]):
             frames.append(_moved(frame, offset) if offset else frame)
     # A Doc made from a Span inherits the frames of the text around it.
     return tuple(_cropped(frame, size) for frame in frames if _within(frame.target, size))

@@ -44,7 +44,9 @@ class Nodes:
         depths = nodes - np.sort(ends).searchsorted(starts, "right")
         # A node's parent is the latest node before it that is one level up.
         by_level = np.sort(depths * count + nodes)
-        parents = np.where(depths > 0, by_level[by_level.searchsorted((depths - 1) * count + nodes) - 1] % max(count, 1), nodes)
+        parents = np.where(
+            depths > 0, by_level[by_level.searchsorted((depths - 1) * count + nodes) - 1] % max(count, 1), nodes
+        )
         leaves = np.flatnonzero(order >= count - len(steps))
         trees = np.append(np.flatnonzero(depths == 0), count)
         return cls(node_labels, starts, ends, parents, leaves, trees, int(depths.max(initial=0)), parsed)

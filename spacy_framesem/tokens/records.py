@@ -11,9 +11,10 @@ from spacy.vocab import Vocab
 from ..corpora.files import located
 from ..corpora.records import Record
 from ..errors import InputError
+from ..trees.places import find_words
 from ..trees.tree import Tree
 from .frames import mark_complete, write_frames
-from .trees import find_words, forest_of, read_forest, write_forest
+from .trees import forest_of, read_forest, write_forest
 
 
 def doc_of_sentences(vocab: Vocab, sentences: Sequence[Sequence[str]], text: str | None = None) -> Doc:
@@ -41,14 +42,18 @@ def example_of_record(nlp: Language, record: Record) -> Example:
     with located(record.place):
         predicted = doc_of_record(nlp, record)
         reference = predicted.copy()
-        for doc, trees in ((reference, record.trees), (predicted, record.predicted_trees)):
-            if trees:
-                write_forest(doc, forest_of(trees, find_words(trees, record.text)))
+        write_trees(reference, record.trees, record.text)
+        write_trees(predicted, record.predicted_trees, record.text)
     if record.frames is not None:
         write_frames(reference, record.frames)
     if record.complete:
         mark_complete(reference)
     return Example(predicted, reference)
+
+
+def write_trees(doc: Doc, trees: Sequence[Tree], text: str) -> None:
+    if trees:
+        write_forest(doc, forest_of(trees, find_words(trees, text)))
 
 
 def trees_of_doc(doc: Doc) -> tuple[Tree, ...]:

@@ -12,7 +12,10 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _CLOSERS = {")", "]", "}", "''", "”", "’", "»", "-RRB-"}
 _STRAIGHT_QUOTES = {'"', "'"}
 _ENDINGS = tuple(".!?…。！？")
-_TITLES = set("adm capt cmdr col cpl det dr e.g gen gov hon i.e lt maj messrs mr mrs ms mt pres prof rep rev sen sgt st v vs cf".split())
+_TITLES = set(
+    "adm capt cmdr col cpl det dr e.g gen gov hon i.e lt maj messrs mr mrs ms mt pres prof rep rev sen sgt "
+    "st v vs cf".split()
+)
 _ABBREVIATIONS = set(
     "a.m al approx apr assn aug ave blvd bros co corp dec dept esp est etc feb ft inc incl jan jr jul jun lb lbs ltd "
     "mph nov oct oz p.m ph.d rd sep sept sr u.k u.n u.s u.s.a".split()

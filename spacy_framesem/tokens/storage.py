@@ -7,8 +7,8 @@ bare DocBin. So both refer to the same bytes.
 
 from typing import Any
 
+from msgspec import Raw, msgpack
 from spacy.tokens import Doc, SpanGroup
-from srsly import msgpack
 
 from ..errors import InputError
 
@@ -17,12 +17,9 @@ GROUP = "framesem"
 
 Parts = tuple[tuple[int, bytes], ...]
 
-# srsly searches its registry for each new packer, and for each unpacking that names no hook.
-_packer = msgpack.Packer(use_bin_type=True)
-
 
 def store(doc: Doc, slot: str, value: Any) -> None:
-    payload = _packer.pack((FORMAT_VERSION, value))
+    payload = msgpack.encode((FORMAT_VERSION, value))
     for offset, _ in stored(doc, slot):
         doc.user_data.pop(_key(slot, offset), None)
     doc.user_data[_key(slot, 0)] = payload
@@ -40,11 +37,11 @@ def stored(doc: Doc, slot: str) -> Parts:
     return tuple(sorted((key[2], doc.user_data[key]) for key in keys))  # type: ignore[index]
 
 
-def unpack(payload: bytes) -> Any:
-    version, value = msgpack.unpackb(payload, raw=False, use_list=False, object_pairs_hook=None)
+def unpack(payload: bytes, kind: Any) -> Any:
+    version, value = msgpack.decode(payload, type=tuple[int, Raw])
     if version > FORMAT_VERSION:
         raise InputError(f"this Doc's frames and trees have format {version}: upgrade spacy-framesem to read them")
-    return value
+    return msgpack.decode(value, type=kind)
 
 
 def character_count(doc: Doc) -> int:

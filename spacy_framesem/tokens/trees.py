@@ -1,6 +1,5 @@
 """Trees on a Doc: benepar's table of constituents, in character offsets so that it can be saved."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..errors import InputError
-from ..trees.brackets import ESCAPES
 from ..trees.tree import Phrase, Tree
 from .storage import Parts, store, stored, unpack
 
@@ -31,7 +28,10 @@ class Forest:
     def tree(self, text: str, start: int, end: int, *, offset: int = 0) -> Tree:
         """The tree over the characters from `start` to `end`, where `text` begins at `offset`."""
         leaves, phrases = self.within(start, end)
-        first, stop = np.searchsorted(leaves[:, 0], phrases[:, 0]), np.searchsorted(leaves[:, 1], phrases[:, 1], "right")
+        first, stop = (
+            np.searchsorted(leaves[:, 0], phrases[:, 0]),
+            np.searchsorted(leaves[:, 1], phrases[:, 1], "right"),
+        )
         return Tree(
             tuple(text[start - offset : end - offset] for start, end, _ in leaves.tolist()),
             tuple(self.names[tag] for tag in leaves[:, 2].tolist()),
@@ -40,7 +40,9 @@ class Forest:
 
     def within(self, start: int, end: int) -> tuple[Table, Table]:
         """The leaves and the phrases that lie wholly between two characters."""
-        leaves, phrases = (table[slice(*table[:, 0].searchsorted([start, end]))] for table in (self.leaves, self.phrases))
+        leaves, phrases = (
+            table[slice(*table[:, 0].searchsorted([start, end]))] for table in (self.leaves, self.phrases)
+        )
         return leaves[leaves[:, 1] <= end], phrases[phrases[:, 1] <= end]
 
 
@@ -76,30 +78,12 @@ def forest_of(trees: Iterable[Tree], places: Sequence[tuple[int, int]]) -> Fores
     return Forest(list(names), *(np.array(rows, dtype=np.int64).reshape(-1, 3) for rows in (phrases, leaves)))
 
 
-def find_words(trees: Iterable[Tree], text: str) -> list[tuple[int, int]]:
-    """The start and the end in `text` of each word of the trees."""
-    places = []
-    end = 0
-    for word in (word for tree in trees for word in tree.words):
-        if ESCAPES.keys().isdisjoint(word):
-            start, length = text.find(word, end), len(word)
-        else:  # The text may itself spell a bracket as -LRB-.
-            pattern = "".join(f"(?:{re.escape(letter)}|{ESCAPES.get(letter, '(?!)')})" for letter in word)
-            match = re.compile(pattern).search(text, end)
-            start, length = (match.start(), len(match[0])) if match else (-1, 0)
-        if start < 0:
-            raise InputError(f"the tree's word {word!r} is not in the text after character {end}")
-        end = start + length
-        places.append((start, end))
-    return places
-
-
-@lru_cache(maxsize=2)  # `role.head` asks once for each role.
+@lru_cache(maxsize=2)
 def _decode(parts: Parts) -> Forest:
     names: list[str] = []
     phrases, leaves = [], []
     for offset, payload in parts:
-        part_names, phrase_count, data = unpack(payload)
+        part_names, phrase_count, data = unpack(payload, tuple[list[str], int, bytes])
         table = np.frombuffer(data, _STORED_TYPE).reshape(-1, 3) + np.array([offset, offset, len(names)])
         phrases.append(table[:phrase_count])
         leaves.append(table[phrase_count:])

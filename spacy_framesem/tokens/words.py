@@ -70,6 +70,18 @@ class Words:
         segments = [cut for start, end in pairwise([*sentences, len(texts)]) for cut in _cuts(texts, start, end)]
         return cls(texts, tokens, starts, starts + lengths, documents, np.array([*segments, len(texts)]))
 
+    def windows(self, size: int) -> Iterator[tuple[slice, "Words"]]:
+        """Runs of whole segments, each of about `size` words, with their places among these words."""
+        cuts = np.unique(
+            np.append(self.segments.searchsorted(np.arange(0, len(self.texts), size)), len(self.segments) - 1)
+        )
+        for first, stop in pairwise(cuts.tolist()):
+            low, high = self.segments[[first, stop]].tolist()
+            some = slice(low, high)
+            documents = (np.clip(self.documents, low, high) - low).tolist()
+            columns = self.tokens[some], self.starts[some], self.ends[some]
+            yield some, Words(self.texts[some], *columns, documents, self.segments[first : stop + 1] - low)
+
     @cached_property
     def forms(self) -> list[str]:
         """Each word as the lexicon would spell it."""

@@ -16,7 +16,16 @@ PLATEAU_KEY = "plateau"
 class AdamW(Optimizer):
     """Steps our torch modules itself. Any other component in the pipeline gets thinc's Adam at `learn_rate`."""
 
-    def __init__(self, learn_rate: float, *, encoder_rate: float, warmup_steps: int, total_steps: int, weight_decay: float, grad_clip: float) -> None:
+    def __init__(
+        self,
+        learn_rate: float,
+        *,
+        encoder_rate: float,
+        warmup_steps: int,
+        total_steps: int,
+        weight_decay: float,
+        grad_clip: float,
+    ) -> None:
         super().__init__(learn_rate, L2=weight_decay, grad_clip=grad_clip, use_averages=False)
         self.encoder_rate = encoder_rate
         self.warmup_steps = warmup_steps
@@ -61,7 +70,14 @@ def adamw(
     grad_clip: float = 1.0,
 ) -> Optimizer:
     """The rates rise over `warmup_steps`, and fall in a line to 0 at `total_steps` unless that is 0."""
-    return AdamW(learn_rate, encoder_rate=encoder_rate, warmup_steps=warmup_steps, total_steps=total_steps, weight_decay=weight_decay, grad_clip=grad_clip)
+    return AdamW(
+        learn_rate,
+        encoder_rate=encoder_rate,
+        warmup_steps=warmup_steps,
+        total_steps=total_steps,
+        weight_decay=weight_decay,
+        grad_clip=grad_clip,
+    )
 
 
 def torch_shims(nlp: Language) -> dict[str, TorchShim]:
@@ -83,7 +99,11 @@ def decay_on_plateau(patience: int = 5, factor: float = 0.5) -> Callable[[Langua
         if (scores := nlp.meta.get("performance")) != state["seen"]:
             weights = nlp.config["training"]["score_weights"]
             score = sum((weight or 0) * (scores.get(name) or 0) for name, weight in weights.items())
-            state.update(seen=dict(scores), stale=0 if score > state["best"] else state["stale"] + 1, best=max(score, state["best"]))
+            state.update(
+                seen=dict(scores),
+                stale=0 if score > state["best"] else state["stale"] + 1,
+                best=max(score, state["best"]),
+            )
             if state["stale"] >= patience:
                 state.update(stale=0, scale=state["scale"] * factor)
         for shim in torch_shims(nlp).values():

@@ -26,7 +26,9 @@ def corpus(paths: list[str]) -> Corpus:
 
 
 @registry.readers("spacy-framesem.Mixture.v1")
-def mixture(paths: list[str], first_shares: list[float], last_shares: list[float], records: int, seed: int = 0) -> Corpus:
+def mixture(
+    paths: list[str], first_shares: list[float], last_shares: list[float], records: int, seed: int = 0
+) -> Corpus:
     """An endless draw from several files, whose shares drift from the first to the last over `records` draws."""
 
     def examples(nlp: Language) -> Iterator[Example]:
@@ -54,7 +56,9 @@ def _reshuffled(path: Path, generator: random.Random) -> Iterator[tuple[bytes, s
 
 
 @registry.batchers("spacy-framesem.batch_by_length.v1")
-def batch_by_length(size: int, buffer: int = 2000, seed: int = 0) -> Callable[[Iterable[Example]], Iterator[Sequence[Example]]]:
+def batch_by_length(
+    size: int, buffer: int = 2000, seed: int = 0
+) -> Callable[[Iterable[Example]], Iterator[Sequence[Example]]]:
     """Batches of like length and about `size` word pieces, in random order within each `buffer` examples."""
     generator = random.Random(seed)
 

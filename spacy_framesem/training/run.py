@@ -32,10 +32,14 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
     config = load_config(config_path, overrides=dict(overrides))
     nlp = init_nlp(config, use_gpu=gpu_id)
     settings = registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)
-    train_corpus, dev_corpus = resolve_dot_names(nlp.config.interpolate(), [settings["train_corpus"], settings["dev_corpus"]])
+    train_corpus, dev_corpus = resolve_dot_names(
+        nlp.config.interpolate(), [settings["train_corpus"], settings["dev_corpus"]]
+    )
     optimizer, frozen = settings["optimizer"], settings["frozen_components"]
     if not isinstance(optimizer, AdamW):
-        raise InputError(f"{config_path}: only spacy-framesem.AdamW.v1 can be resumed; use `spacy train` for other optimizers")
+        raise InputError(
+            f"{config_path}: only spacy-framesem.AdamW.v1 can be resumed; use `spacy train` for other optimizers"
+        )
     progress = {"config": json.loads(json.dumps(config)), "steps": 0, "best": -1.0, "best_step": 0, "finished": False}
     progress = _resume(output, nlp, optimizer, progress)
     if progress["finished"]:
@@ -55,17 +59,31 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
         score, scores = evaluate()
         with nlp.select_pipes(disable=frozen):
             update_meta(settings, nlp, {"other_scores": scores, "losses": losses})
-        shown = {name: scores[name] for name, weight in settings["score_weights"].items() if weight is not None and name in scores}
-        tqdm.write(f"step {progress['steps']}: " + "  ".join([f"{name} {100 * value:.2f}" for name, value in shown.items()] + [f"{name} loss {loss:.1f}" for name, loss in losses.items()]))
+        shown = {
+            name: scores[name]
+            for name, weight in settings["score_weights"].items()
+            if weight is not None and name in scores
+        }
+        tqdm.write(
+            f"step {progress['steps']}: "
+            + "  ".join(
+                [f"{name} {100 * value:.2f}" for name, value in shown.items()]
+                + [f"{name} loss {loss:.1f}" for name, loss in losses.items()]
+            )
+        )
         losses.clear()
         if score >= progress["best"]:
-            progress.update(best_step=progress["steps"] if score > progress["best"] else progress["best_step"], best=score)
-            with _replaced(output / BEST) as folder:
+            progress.update(
+                best_step=progress["steps"] if score > progress["best"] else progress["best_step"], best=score
+            )
+            with replaced(output / BEST) as folder:
                 nlp.to_disk(folder)
         _save(output / LAST, nlp, optimizer, progress)
 
     remaining = islice(batches, progress["steps"], settings["max_steps"] or None)
-    for epoch, batch in tqdm(remaining, initial=progress["steps"], total=settings["max_steps"] or None, unit="step", mininterval=2):
+    for epoch, batch in tqdm(
+        remaining, initial=progress["steps"], total=settings["max_steps"] or None, unit="step", mininterval=2
+    ):
         before_update(nlp, {"epoch": epoch})
         losses.update(stepper.step(batch))
         progress["steps"] += 1
@@ -85,7 +103,7 @@ def _save(path: Path, nlp: Language, optimizer: AdamW, progress: dict[str, Any])
         for index, state in optimizer.of(shim).state_dict()["state"].items()
         for kind, tensor in state.items()
     }
-    with _replaced(path) as folder:
+    with replaced(path) as folder:
         nlp.to_disk(folder)
         safetensors.torch.save_file(moments, folder / _OPTIMIZER_FILE)
         srsly.write_json(folder / _PROGRESS_FILE, progress)
@@ -117,7 +135,7 @@ def _resume(output: Path, nlp: Language, optimizer: AdamW, fresh: dict[str, Any]
 
 
 @contextmanager
-def _replaced(path: Path) -> Iterator[Path]:
+def replaced(path: Path) -> Iterator[Path]:
     """A folder that takes the place of `path`, so that a kill at any moment leaves one whole version."""
     draft = path.with_name(f".{path.name}.part")
     for stale in (draft, _previous(path)):

@@ -25,7 +25,9 @@ class Stepper:
         self._parts = settings["accumulate_gradient"]
         self._cores = torch.get_num_threads()
         ours = all(isinstance(pipe, Component) for _, pipe in nlp.pipeline)
-        self._threads = min(self._parts, self._cores) if on_cpu and ours and not settings["annotating_components"] else 1
+        self._threads = (
+            min(self._parts, self._cores) if on_cpu and ours and not settings["annotating_components"] else 1
+        )
         self._pool = ThreadPoolExecutor(self._threads)
 
     def step(self, batch: Sequence[Example]) -> Counter[str]:

@@ -1,9 +1,10 @@
 """Head rules for Penn Treebank labels. They pick the word that carries the meaning: "customer" in "to the customer"."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from .tree import Phrase, Tree
+from .outline import Node, Outline
 
 
 class Rule(NamedTuple):
@@ -25,7 +26,7 @@ _PREPOSITIONAL = _rules(f"first NP WHNP {_CLAUSES} ADJP ADVP PP UCP; first IN TO
 _CLAUSE = _rules(f"first VP; first {_VERBS} MD; first {_CLAUSES}; last ADJP PP NP UCP")
 _ADJECTIVAL = _rules("first JJ JJR JJS VBN VBG ADJP; last NN NNS $ CD QP; last RB RBR ADVP")
 _ADVERBIAL = _rules("last RB RBR RBS WRB ADVP; last JJ JJR IN RP NP")
-ENGLISH: Mapping[str, Sequence[Rule]] = {
+_CONTENT: Mapping[str, Sequence[Rule]] = {
     **dict.fromkeys(["NP", "NX", "NML", "NAC", "WHNP"], _NOUN_PHRASE),
     **dict.fromkeys(["PP", "WHPP"], _PREPOSITIONAL),
     **dict.fromkeys([*_CLAUSES.split(), "RRC", "PRN"], _CLAUSE),
@@ -36,29 +37,22 @@ ENGLISH: Mapping[str, Sequence[Rule]] = {
 }
 # For a phrase that no rule of its own fits, and for a span that is no constituent.
 _OTHERWISE = _rules(f"first VP; last {_NOUNS} PRP; first NP; first {_CLAUSES}; first {_VERBS} ADJP PP; last JJ CD RB")
+_PUNCTUATION = {",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
 
 
-def head_of(tree: Tree, rules: Mapping[str, Sequence[Rule]] = ENGLISH) -> int:
-    """The index of the tree's head word."""
-    node, below = Phrase(0, len(tree.words), ""), 0
-    while node.end - node.start > 1:
-        children = list(_children(tree, node, below))
-        fitting = (
-            [child for child in children if child[0].label in rule.labels][:: -1 if rule.last else 1]
-            for rule in (*rules.get(node.label, ()), *_OTHERWISE)
-        )
-        worded = [child for child in children if any(map(str.isalnum, "".join(tree.words[child[0].start : child[0].end])))]
-        node, below = next(filter(None, fitting), worded or children)[0]
-    return node.start
+@lru_cache(maxsize=2**14)
+def head_child(label: str, children: tuple[str, ...]) -> int:
+    """The index of the child that holds the head of a phrase."""
+    for rule in (*_CONTENT.get(label, ()), *_OTHERWISE):
+        if fitting := [at for at, child in enumerate(children) if child in rule.labels]:
+            return fitting[-1 if rule.last else 0]
+    return next((at for at, child in enumerate(children) if child not in _PUNCTUATION), 0)
 
 
-def _children(tree: Tree, node: Phrase, below: int) -> Iterator[tuple[Phrase, int]]:
-    """Each child, tags included, with the index after its own in `tree.phrases`. `below` is the node's."""
-    word = node.start
-    while word < node.end:
-        while below < len(tree.phrases) and tree.phrases[below].start < word:
-            below += 1
-        starts_here = below < len(tree.phrases) and tree.phrases[below].start == word
-        child = tree.phrases[below] if starts_here else Phrase(word, word + 1, tree.tags[word])
-        yield child, below + 1
-        word = child.end
+def head_word(outline: Outline, nodes: Sequence[Node]) -> int:
+    """The head word of one node, or of several that stand side by side."""
+    label = ""
+    while nodes[-1].end - nodes[0].start > 1:
+        node = nodes[head_child(label, tuple([node.label for node in nodes]))] if len(nodes) > 1 else nodes[0]
+        label, nodes = node.label, outline.children(node) or [node]
+    return nodes[0].start

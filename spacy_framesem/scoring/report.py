@@ -1,0 +1,60 @@
+"""The scores of one file of predictions against its gold, and the way all scores are shown."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
+
+from ..corpora.records import Record
+from ..errors import InputError
+from ..frames.lexicon import Lexicon
+from .frames import Pair, end_to_end_counts, frame_counts, semeval_counts, target_counts
+
+_COUNTED = {
+    "targets": "Targets",
+    "roles": "Roles (SemEval-2007 arguments)",
+    "frames_from_text": "Targets with their frames",
+    "end_to_end": "End to end",
+    "full_structure": "Full structure (SemEval-2007)",
+    "trees": "Trees (Parseval)",
+}
+_SINGLE = {
+    "frames_acc": "Frames, given the lexical unit",
+    "frames_acc_ambiguous": "  on ambiguous units",
+    "frames_acc_without_unit": "Frames, given the target alone",
+    "tags_acc": "Tags",
+    "frames_calibration_error": "Calibration error of frames",
+    "roles_calibration_error": "Calibration error of roles",
+}
+
+
+def file_scores(gold: Iterable[Record], predicted: Iterable[Record], lexicon: Lexicon) -> dict[str, float | None]:
+    pairs = list(_pairs(gold, predicted))
+    return {
+        **target_counts(pairs).scores("targets"),
+        **semeval_counts(pairs, lexicon, with_frames=False).scores("roles"),
+        **frame_counts(pairs).scores("frames_from_text"),
+        **end_to_end_counts(pairs).scores("end_to_end"),
+        **semeval_counts(pairs, lexicon, with_frames=True).scores("full_structure"),
+    }
+
+
+def _pairs(gold: Iterable[Record], predicted: Iterable[Record]) -> Iterator[Pair]:
+    for expected, found in zip_longest(gold, predicted):
+        if expected is None or found is None:
+            raise InputError(f"{(expected or found).place}: the other file has ended")
+        if expected.text != found.text:
+            raise InputError(f"{found.place}: not the text of {expected.place}")
+        yield Pair(expected.text, expected.frames or (), found.frames or ())
+
+
+def report(scores: Mapping[str, float | None]) -> str:
+    """In percent. A score for which the gold has nothing is left out."""
+    rows = [(title, [scores.get(f"{name}_{part}") for part in "prf"]) for name, title in _COUNTED.items()]
+    rows += [(title, [scores.get(name)]) for name, title in _SINGLE.items()]
+    lines = [
+        f"{title:32}" + "".join(f"{100 * (value or 0):10.2f}" for value in values).rjust(30)
+        for title, values in rows
+        if None not in values
+    ]
+    if not lines:
+        raise InputError("nothing to score: the gold has no frames and no trees")
+    return "\n".join([f"{'':32}{'Precision':>10}{'Recall':>10}{'F1':>10}", *lines])
