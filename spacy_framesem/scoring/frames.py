@@ -45,8 +45,13 @@ def semeval_counts(pairs: Iterable[Pair], lexicon: Lexicon, *, with_frames: bool
     """SemEval-2007 with its flags -l -n -e, and with -a too unless `with_frames`."""
 
     def points(text: str, frames: Sequence[Frame]) -> Items:
-        items: Items = {item: 1 if lexicon.is_core(item[1], item[2]) else 0.5 for item, _ in _role_items(text, frames)}
-        return items | {(at, frame.name): 1 for at, frame in _by_target(text, frames).items() if with_frames}
+        standing = {(at, frame.name) for at, frame in _by_target(text, frames).items()}
+        items: Items = dict.fromkeys(standing if with_frames else (), 1)
+        # As in the official scorer, the roles of a frame that a later one has displaced count, but cannot match.
+        for key, frame in {(join_adjacent(frame.target, text), frame.name): frame for frame in frames}.items():
+            for item, _ in _role_items(text, [frame]):
+                items[item if key in standing else object()] = 1 if lexicon.is_core(frame.name, item[2]) else 0.5
+        return items
 
     return _count((pair for pair in pairs if points(pair.text, pair.gold)), points)
 
