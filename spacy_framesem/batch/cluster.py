@@ -16,7 +16,7 @@ from .reading import Problem, Reading, attempt
 
 LOCAL = "local"
 # Ray reads these when it is imported. The second keeps a local Ray on loopback, on Linux too.
-_LOCAL_SETTINGS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+LOCAL_SETTINGS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 class BatchParser:
@@ -85,7 +85,7 @@ def parse_on_ray(
 
 def _connected(address: str) -> Any:
     if address == LOCAL:
-        os.environ.update(_LOCAL_SETTINGS)
+        os.environ.update(LOCAL_SETTINGS)
     try:
         import ray.data
     except ImportError:

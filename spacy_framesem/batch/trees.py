@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import spacy
 from spacy.language import Language
 
 from ..corpora.records import Record
 from ..errors import InputError
 from ..tokens.records import doc_of_record, trees_of_doc
-from ..trees.tree import Tree
-from .inputs import find_files, read_items
 from .parser import made_by
-from .reading import Problem, Reading
 
 _FRAME_FACTORIES = ("tree_encoder", "framenet_targets", "frame_classifier", "frame_roles")
 
@@ -26,11 +24,7 @@ def parse_trees(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
         yield replace(record, predicted_trees=trees_of_doc(doc))
 
 
-def records_of(path: Path, *, tokenized: bool) -> Iterator[Record]:
-    """Each text of the input. A tokenized sentence comes with a flat tree, which fixes its words."""
-    reading = Reading(format="lines" if tokenized else None)
-    for item in read_items(find_files([path], reading)[0], reading):
-        if isinstance(item, Problem):
-            raise InputError(item.message)
-        words = tuple(item.text.split()) if tokenized else ()
-        yield replace(item, trees=(Tree(words, ("",) * len(words), ()),)) if words else item
+def grammar_pipeline(grammar: Path) -> Language:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("pcfg_parser", config={"grammar": str(grammar)})
+    return nlp

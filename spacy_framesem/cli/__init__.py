@@ -9,7 +9,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError, printable
-from . import corpora, parse, search, training, trees
+from . import corpora, grammar, parse, search, training, trees
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|.+:\d+")
 _EXTRA_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -20,6 +20,8 @@ for command in (parse.parse, search.search, search.lexicon, trees.trees, corpora
 app.command(context_settings=_EXTRA_OPTIONS)(training.train)
 app.command()(training.tune)
 app.command()(training.export)
+app.command()(trees.parseval)
+app.add_typer(grammar.app, name="grammar")
 
 
 def _show_version(wanted: bool) -> None:

@@ -22,8 +22,13 @@ class Folder:
     path: Path
 
     def files(self, *suffixes: str) -> Iterator[Entry]:
-        """The files with one of the suffixes at any depth, hidden ones apart, in order of their paths."""
+        """The files with one of the suffixes at any depth, hidden ones apart, in order of their paths.
+
+        A single file is taken whatever its name.
+        """
         entries = self._entries()
+        if self.path.suffix != ".zip" and not self.path.is_dir():
+            return entries
         return (entry for entry in entries if entry.name.endswith(suffixes) and not entry.name.startswith("."))
 
     def _entries(self) -> Iterator[Entry]:

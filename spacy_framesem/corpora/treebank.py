@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from ..errors import InputError
 from ..trees.brackets import read_trees
 from ..trees.tree import Phrase, Tree
 from .archives import Folder
@@ -42,6 +44,17 @@ def clean(tree: Tree, *, keep_brackets: bool = False) -> Tree:
         tuple(phrase for phrase in phrases if phrase.label and phrase.label != "CODE"),
     )
     return bare.select([tag not in _NO_WORDS for tag in bare.tags])
+
+
+def load_trees(*paths: str | Path, raw: bool = False) -> list[Tree]:
+    """The trees in files, folders and zip archives: cleaned, or with `raw` just as they are written."""
+    trees = [tree for path in paths for _, tree in read_treebank(Folder(Path(path)))]
+    kept = trees if raw else [clean(tree) for tree in trees if not _NO_WORDS.issuperset(tree.tags)]
+    if not kept:
+        raise InputError(
+            f"{paths[0]}: no tree here; in a folder, only files that end in {', '.join(SUFFIXES)} are read"
+        )
+    return kept
 
 
 def tree_record(tree: Tree, *, keep_brackets: bool) -> Record | None:

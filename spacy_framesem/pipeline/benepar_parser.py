@@ -1,25 +1,21 @@
 """The `benepar_parser` component: trees and tags from any benepar model."""
 
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
 from benepar.integrations.downloader import locate_model
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
-from spacy.training import Example
 
-from ..tokens.sentences import add_sentences
-from ..tokens.trees import forest_of
 from ..tokens.words import Words
 from ..trees.labels import CHAIN
 from ..trees.tree import Phrase, Tree
-from .base import Annotator, read_files, write_files
+from .base import read_files, write_files
 from .benepar_loading import load_parser
-from .tree_source import score_trees, set_trees, unparsed
+from .tree_source import OutsideParser
 
 SUBBATCH_PIECES = 1000
 _CHECKPOINT = "checkpoint.pt"  # The name under which a model of one file is saved.
@@ -34,7 +30,7 @@ class _Sentence:
     tree: None = None
 
 
-class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
+class BeneparParser(OutsideParser):
     """`model` is the name of an installed benepar model, or its path. A saved pipeline holds a copy of it."""
 
     def __init__(self, name: str, model: str) -> None:
@@ -59,11 +55,7 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
             self._parser = load_parser(self.path)
         return self._parser
 
-    def annotate(self, docs: Sequence[Doc]) -> None:
-        for doc in docs:
-            add_sentences(doc)
-        wanted = [doc for doc, missing in zip(docs, unparsed(docs, Words.of(docs)), strict=True) if missing]
-        words = Words.of(wanted)
+    def trees(self, docs: Sequence[Doc], words: Words) -> Iterator[Tree]:
         segments = list(pairwise(words.segments.tolist()))
         spaced = (words.starts[1:] != words.ends[:-1]).tolist()
         sentences = [
@@ -75,13 +67,11 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
             if sentences
             else []
         )
-        trees: list[list[Tree]] = [[] for _ in wanted]
         for (start, end), parse in zip(segments, parses, strict=True):
-            document = words.document_of[start]
-            own_tags = [wanted[document][token].tag_ or "XX" for token in words.tokens[start:end].tolist()]
-            trees[document].append(self._tree(parse, words.texts[start:end], own_tags))
-        for doc, doc_trees, (low, high) in zip(wanted, trees, pairwise(words.documents), strict=True):
-            set_trees(doc, forest_of(doc_trees, [words.span(word, word) for word in range(low, high)]))
+            own_tags = [
+                docs[words.document_of[start]][token].tag_ or "XX" for token in words.tokens[start:end].tolist()
+            ]
+            yield self._tree(parse, words.texts[start:end], own_tags)
 
     def _fitted(self, words: list[str]) -> list[str]:
         """Words that benepar cannot fail on: each has a piece, and together they fit its encoder."""
@@ -103,9 +93,6 @@ class BeneparParser(Annotator, Pipe):  # type: ignore[misc]
         ]
         tags = own_tags if parse.tags is None else [self.parser.tag_from_index[tag] for tag in parse.tags.tolist()]
         return Tree(tuple(words), tuple(tags), tuple(phrases))
-
-    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        return score_trees(self, examples)
 
     def to_files(self) -> dict[str, bytes]:
         if self._files is not None:

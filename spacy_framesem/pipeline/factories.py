@@ -49,6 +49,13 @@ def make_benepar_parser(nlp: Language, name: str, model: str) -> Any:
     return BeneparParser(name, model)
 
 
+@Language.factory("pcfg_parser", default_score_weights=_TREE_SCORES)
+def make_pcfg_parser(nlp: Language, name: str, grammar: str) -> Any:
+    from .pcfg_parser import PcfgParser
+
+    return PcfgParser(name, grammar)
+
+
 @Language.factory(
     "framenet_targets",
     default_config=_BARE,

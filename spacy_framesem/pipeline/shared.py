@@ -119,7 +119,9 @@ class Shared(Component):
         self._latest.batch = [weakref.ref(example.predicted) for example in examples]
         if sgd:
             self.finish_update(sgd)
-        return {} if losses is None else losses
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)  # spaCy's logger has a column for every trainable component.
+        return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.backpropagate()

@@ -29,7 +29,7 @@ class Parsed(NamedTuple):
     def require_trees(self, documents: Iterable[int]) -> None:
         if not all(self.nodes.parsed[document] for document in documents):
             raise ValueError(
-                "Frames need trees, and this Doc has none. Put chart_parser or benepar_parser before tree_encoder. "
+                "Frames need trees, and this Doc has none. Put a source of trees, such as chart_parser, before tree_encoder. "
                 "For training, parse the data first with `framesem trees DATA.jsonl -o OUT.jsonl`, "
                 "or list the parser in [training] annotating_components."
             )

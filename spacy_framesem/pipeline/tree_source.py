@@ -6,15 +6,40 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, TAG
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..scoring.parseval import Parseval
 from ..tokens.nodes import covers
 from ..tokens.records import doc_of_sentences, trees_of_doc
-from ..tokens.trees import Forest, read_forest, write_forest
+from ..tokens.sentences import add_sentences
+from ..tokens.trees import Forest, forest_of, read_forest, write_forest
 from ..tokens.words import Words, plain
+from ..trees.tree import Tree
 from .base import Annotator
+
+
+class OutsideParser(Annotator, Pipe):  # type: ignore[misc]
+    """A source of trees that has no use for our encoder."""
+
+    def trees(self, docs: Sequence[Doc], words: Words) -> Iterable[Tree]:
+        """One for each segment."""
+        raise NotImplementedError
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            add_sentences(doc)
+        wanted = [doc for doc, missing in zip(docs, unparsed(docs, Words.of(docs)), strict=True) if missing]
+        words = Words.of(wanted)
+        trees: list[list[Tree]] = [[] for _ in wanted]
+        for start, tree in zip(words.segments[:-1], self.trees(wanted, words), strict=True):
+            trees[words.document_of[start]].append(tree)
+        for doc, doc_trees, (low, high) in zip(wanted, trees, pairwise(words.documents), strict=True):
+            set_trees(doc, forest_of(doc_trees, [words.span(word, word) for word in range(low, high)]))
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return score_trees(self, examples)
 
 
 def unparsed(docs: Sequence[Doc], words: Words) -> list[bool]:

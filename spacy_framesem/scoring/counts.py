@@ -26,7 +26,11 @@ class Counts:
 
     @property
     def f1(self) -> float:
-        return 2 * self.matched / (self.predicted + self.gold) if self.matched else 0.0
+        return self.f_score(1)
+
+    def f_score(self, beta: float) -> float:
+        """Recall counts `beta` times as much as precision."""
+        return (beta**2 + 1) * self.matched / (self.predicted + beta**2 * self.gold) if self.matched else 0.0
 
     def scores(self, name: str) -> dict[str, float | None]:
         """The scores under spaCy's keys. They are None where there was no gold."""

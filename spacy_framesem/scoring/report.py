@@ -7,6 +7,7 @@ from ..corpora.records import Record
 from ..errors import InputError
 from ..frames.lexicon import Lexicon
 from .frames import Pair, end_to_end_counts, frame_counts, semeval_counts, target_counts
+from .parseval import Parseval
 
 _COUNTED = {
     "targets": "Targets",
@@ -58,3 +59,23 @@ def report(scores: Mapping[str, float | None]) -> str:
     if not lines:
         raise InputError("nothing to score: the gold has no frames and no trees")
     return "\n".join([f"{'':32}{'Precision':>10}{'Recall':>10}{'F1':>10}", *lines])
+
+
+def parseval_report(scores: Parseval, *, beta: float, by_label: bool) -> str:
+    labels = sorted(scores.by_label.items(), key=lambda item: (-item[1].gold, item[0])) if by_label else []
+    lines = [f"{'':10}{'Matched':>10}{'Gold':>10}{'Predicted':>10}{'Precision':>10}{'Recall':>10}{f'F{beta:g}':>10}"]
+    for label, counts in [("All", scores.brackets), *labels]:
+        shares = "".join(f"{100 * share:10.2f}" for share in (counts.precision, counts.recall, counts.f_score(beta)))
+        lines.append(f"{label:10}{counts.matched:10.0f}{counts.gold:10.0f}{counts.predicted:10.0f}{shares}")
+    others = {
+        "Complete match": 100 * scores.complete / scores.sentences,
+        "Mean crossing": scores.crossing / scores.sentences,
+        "No crossing": 100 * scores.uncrossed / scores.sentences,
+        "Tags": 100 * scores.right_tags / max(1, scores.words),
+    }
+    lines += [
+        "",
+        f"{'Sentences':16}{scores.sentences:8}",
+        *(f"{name:16}{value:8.2f}" for name, value in others.items()),
+    ]
+    return "\n".join(lines)

@@ -68,7 +68,7 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
             f"step {progress['steps']}: "
             + "  ".join(
                 [f"{name} {100 * value:.2f}" for name, value in shown.items()]
-                + [f"{name} loss {loss:.1f}" for name, loss in losses.items()]
+                + [f"{name} loss {loss:.1f}" for name, loss in losses.items() if loss]
             )
         )
         losses.clear()

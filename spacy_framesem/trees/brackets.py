@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
-from .tree import Phrase, Tree
+from .tree import ROOT, ROOT_LABELS, Phrase, Tree
 
+MAX_DEPTH = 500
 ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 _BRACKETS = {escaped: bracket for bracket, escaped in ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_BRACKETS))
 _ESCAPE_TABLE = str.maketrans(ESCAPES)
-_ROOTS = {"", "TOP", "ROOT"}
 _TOKEN = re.compile(r"\(\s*(?P<tag>[^\s()]+)\s+(?P<word>[^\s()]+)\s*\)|\(\s*(?P<open>[^\s()]*)|(?P<close>\))|[^\s()]+")
 
 
@@ -32,6 +32,10 @@ def read_trees(text: str) -> Iterator[Tree]:
             tags.append(token["tag"])
             words.append(unescape(token["word"]))
         elif token.lastgroup == "open":
+            if len(unclosed) >= MAX_DEPTH:
+                raise _error(text, began, f"the tree that starts here is nested over {MAX_DEPTH} deep")
+            if unclosed and not token["open"] and words:
+                raise _error(text, began, "the tree that starts here lacks a closing bracket, or a label")
             unclosed.append(len(phrases))
             phrases.append(Phrase(len(words), len(words), token["open"]))
         elif token.lastgroup == "close" and unclosed:
@@ -40,7 +44,7 @@ def read_trees(text: str) -> Iterator[Tree]:
         else:
             raise _error(text, token.start(), f"unexpected {token[0]!r:.40} in a tree")
         if not unclosed:
-            below_root = phrases[1:] if phrases and phrases[0].label in _ROOTS else phrases
+            below_root = phrases[1:] if phrases and phrases[0].label in ROOT_LABELS else phrases
             yield Tree(tuple(words), tuple(tags), tuple(phrase for phrase in below_root if phrase.start < phrase.end))
             words, tags, phrases = [], [], []
     if unclosed:
@@ -48,14 +52,14 @@ def read_trees(text: str) -> Iterator[Tree]:
 
 
 def write_tree(tree: Tree) -> str:
-    leaves = [f"({_escape(tag)} {_escape(word)})" for tag, word in zip(tree.tags, tree.words, strict=True)]
+    leaves = [f"({escape(tag)} {escape(word)})" for tag, word in zip(tree.tags, tree.words, strict=True)]
     for start, end, label in reversed(tree.phrases):
-        leaves[start] = f"({label} {leaves[start]}"
+        leaves[start] = f"({escape(label)} {leaves[start]}"
         leaves[end - 1] += ")"
-    return " ".join(["(TOP", *leaves]) + ")"
+    return " ".join([f"({ROOT}", *leaves]) + ")"
 
 
-def _escape(word: str) -> str:
+def escape(word: str) -> str:
     return "_".join(word.translate(_ESCAPE_TABLE).split())
 
 

@@ -1,10 +1,15 @@
-"""Head rules for Penn Treebank labels. They pick the word that carries the meaning: "customer" in "to the customer"."""
+"""Head rules for Penn Treebank labels.
+
+They pick the word that carries the meaning: "customer" in "to the customer". A lexicalised grammar asks for
+function words in its place, since it is "to" that tells where the phrase attaches.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from .outline import Node, Outline
+from .tree import Tree
 
 
 class Rule(NamedTuple):
@@ -35,15 +40,21 @@ _CONTENT: Mapping[str, Sequence[Rule]] = {
     "VP": _rules(f"first VP; first {_VERBS}; first ADJP NP MD"),
     "QP": _rules("first $; last CD"),
 }
+_FUNCTION: Mapping[str, Sequence[Rule]] = {
+    **dict.fromkeys(["PP", "WHPP"], _rules("first IN TO VBG VBN RP")),
+    "VP": _rules(f"first TO MD {_VERBS}"),
+    "SBAR": _rules("first WHNP WHPP WHADVP WHADJP IN DT"),
+    "NP": _rules("last POS"),
+}
 # For a phrase that no rule of its own fits, and for a span that is no constituent.
 _OTHERWISE = _rules(f"first VP; last {_NOUNS} PRP; first NP; first {_CLAUSES}; first {_VERBS} ADJP PP; last JJ CD RB")
 _PUNCTUATION = {",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"}
 
 
 @lru_cache(maxsize=2**14)
-def head_child(label: str, children: tuple[str, ...]) -> int:
+def head_child(label: str, children: tuple[str, ...], function_words: bool = False) -> int:
     """The index of the child that holds the head of a phrase."""
-    for rule in (*_CONTENT.get(label, ()), *_OTHERWISE):
+    for rule in (*(_FUNCTION.get(label, ()) if function_words else ()), *_CONTENT.get(label, ()), *_OTHERWISE):
         if fitting := [at for at, child in enumerate(children) if child in rule.labels]:
             return fitting[-1 if rule.last else 0]
     return next((at for at, child in enumerate(children) if child not in _PUNCTUATION), 0)
@@ -56,3 +67,15 @@ def head_word(outline: Outline, nodes: Sequence[Node]) -> int:
         node = nodes[head_child(label, tuple([node.label for node in nodes]))] if len(nodes) > 1 else nodes[0]
         label, nodes = node.label, outline.children(node) or [node]
     return nodes[0].start
+
+
+def headed(tree: Tree, *, function_words: bool) -> list[tuple[Node, list[Node], int, list[int]]]:
+    """The root and each phrase in preorder: with its children, its head child's index, and each child's head word."""
+    heads: dict[int, int] = {}
+    found = []
+    for node, children in reversed(list(Outline(tree).expansions())):
+        words = [child.start if child.is_word else heads[child.below] for child in children]
+        chosen = head_child(node.label, tuple([child.label for child in children]), function_words)
+        heads[node.below] = words[chosen]
+        found.append((node, children, chosen, words))
+    return found[::-1]

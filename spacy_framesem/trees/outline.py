@@ -1,9 +1,10 @@
 """Walk a flat tree from the top down."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from .tree import Tree
+from .tree import ROOT, Tree
 
 _LEAF = -1
 
@@ -43,6 +44,13 @@ class Outline:
 
     def children(self, node: Node) -> list[Node]:
         return [] if node.is_word else self.within(node.start, node.end, node.below)
+
+    def expansions(self) -> Iterator[tuple[Node, list[Node]]]:
+        """The implied root and then each phrase in preorder, with its children."""
+        root = Node(0, len(self.tree.words), ROOT, 0)
+        yield root, self.children(root)
+        for below, phrase in enumerate(self.tree.phrases, 1):
+            yield (node := Node(*phrase, below)), self.children(node)
 
     def path(self, start: int, end: int, word: int) -> list[Node]:
         """The nodes above a word, from its tag up to the largest one between `start` and `end`."""

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate, compress
 from typing import NamedTuple
 
+ROOT = "TOP"
+ROOT_LABELS = {"", ROOT, "ROOT"}  # What treebanks call the node above the sentence.
+
 
 class Phrase(NamedTuple):
     """A constituent over the words from `start` up to, but not including, `end`."""

@@ -80,7 +80,8 @@ def test_heads_overfit_and_the_encoder_moves(joint, heads, overrides):
 def test_a_frozen_component_stays_and_the_others_learn(joint, frozen):
     nlp = init_nlp(load_config(joint))
     before = {name: pipe.to_bytes() for name, pipe in nlp.pipeline}
-    nlp.update(examples_for(nlp), sgd=adamw(weight_decay=0), exclude=[frozen])
+    for _ in range(2):  # spaCy steps each component before the next has run, so an encoder is one step behind.
+        nlp.update(examples_for(nlp), sgd=adamw(weight_decay=0), exclude=[frozen])
     assert [name for name, pipe in nlp.pipeline if pipe.to_bytes() == before[name]] == [frozen]
 
 
