@@ -19,11 +19,16 @@ _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}]+|n['’]t|['’](?:s|re|ve|ll|d|m)?", 
 
 
 def retyped(tree):
+    """MASC's tags do not tell opening quotation marks from closing ones, so their places in the sentence do."""
+    marks = [at for at, word in enumerate(tree.words) if word == '"']
+    closes_first = len(marks) % 2 and marks[0] and tree.words[marks[0] - 1] in ".,?!" and marks[0] > len(tree.words) / 2
+    openers = set(marks[1::2] if closes_first else marks[::2]) - {len(tree.words) - 1}
     text, clings = "", True
-    for word, tag in zip(tree.words, tree.tags, strict=True):
-        left = tag in ("''", "HYPH") or (tag != "``" and _CLINGS_LEFT.fullmatch(word))
+    for at, (word, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
+        opens = at in openers or word in ("``", "“", "‘", "(", "[", "{", "$")
+        left = not opens and (word in ('"', "''", "”") or tag == "HYPH" or _CLINGS_LEFT.fullmatch(word))
         text += ("" if clings or left else " ") + {"``": '"', "''": '"'}.get(word, word)
-        clings = tag in ("``", "HYPH") or word in "([{$"
+        clings = opens or tag == "HYPH"
     return text
 
 

@@ -90,7 +90,7 @@ def _connected(address: str) -> Any:
         import ray.data
     except ImportError:
         raise InputError('--ray needs Ray: install spacy-framesem with its extra, as in pip install ".[ray]"') from None
-    own = {"include_dashboard": False} if address == LOCAL else {}
+    own: dict[str, Any] = {"include_dashboard": False} if address == LOCAL else {}
     ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     context = ray.data.DataContext.get_current()

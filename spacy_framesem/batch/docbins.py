@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..tokens.frames import frames_version, is_complete, write_frames
 from ..tokens.passage import FIELDS_KEY, MODEL_KEY, DocPassage
 from ..tokens.records import example_of_record, write_trees
+from ..tokens.sentences import add_sentences
 from .reading import Item, Reading, attempt
 
 
@@ -48,6 +49,7 @@ def _doc(nlp: Language, record: Record) -> Doc:
         nlp.max_length = max(nlp.max_length, len(record.text))
         doc = example_of_record(nlp, record).reference
         write_trees(doc, () if record.trees else record.predicted_trees, record.text)
+        add_sentences(doc)
     if record.frames is not None:
         write_frames(doc, record.frames)
     doc.user_data.update({FIELDS_KEY: json.loads(to_json(record.extra)), MODEL_KEY: record.model})

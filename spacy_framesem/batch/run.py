@@ -60,11 +60,7 @@ def run(
     job: what the mapper does, if it parses. Such a run is slow enough to survey first, and can be resumed.
     """
     with ExitStack() as stack:
-        if isinstance(inputs, Record):
-            destination.spared([], [])
-            source, streaming = lambda: iter([inputs]), False
-        else:
-            source, streaming = _source(inputs, reading, destination, stack)
+        source, streaming = _source(inputs, reading, destination, stack)
         surveyed = not streaming and (job or destination.format in TABLES)
         survey = _Survey.of(source()) if surveyed else _Survey()
         progress = _progress(destination, survey, job) if job else Progress({})
@@ -85,9 +81,12 @@ def run(
 
 
 def _source(
-    paths: Sequence[Path], reading: Reading, destination: Destination, stack: ExitStack
+    paths: Sequence[Path] | Record, reading: Reading, destination: Destination, stack: ExitStack
 ) -> tuple[Callable[[], Iterator[Item]], bool]:
     """A function that reads the input from its start, and whether it can be called only once."""
+    if isinstance(paths, Record):
+        destination.spared([], [])
+        return lambda: iter([paths]), False
     files, skipped = find_files(paths, reading)
     files = destination.spared(files, paths)
     if skipped:

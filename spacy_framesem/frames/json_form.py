@@ -94,7 +94,7 @@ def frames_from_json(data: Any, text: str) -> tuple[Frame, ...]:
 
 def _frame(frame: _Frame, text: str) -> Frame:
     parent = frame.parent
-    link = parent and Link(_checked(parent.target.spans, text, "a parent"), parent.name, parent.role)
+    link = Link(_checked(parent.target.spans, text, "a parent"), parent.name, parent.role) if parent else None
     return Frame(
         _checked(frame.target.spans, text, "a target"),
         frame.name,
@@ -108,7 +108,8 @@ def _frame(frame: _Frame, text: str) -> Frame:
 
 
 def _role(role: _Role, text: str) -> Role:
-    head = role.head and Head(_checked(role.head.spans, text, "a head")[0], role.head.lemma, role.head.ent_type)
+    given = role.head
+    head = Head(_checked(given.spans, text, "a head")[0], given.lemma, given.ent_type) if given else None
     score = 1.0 if role.score is None else role.score
     return Role(role.name, _checked(role.spans, text, "a role"), bool(role.core), score, head, role.phrase_type)
 

@@ -31,7 +31,7 @@ _BACKOFFS = {
     # The sibling, the phrase, the side, the sibling before, the head's tag, the head word.
     TAG: [(0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 4), (0, 1, 2), (0,)],
     # The sibling's tag, the sibling, the phrase, the side, the head's tag, the head word.
-    WORD: [(0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 4), (0, 1, 2)],
+    WORD: [(0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 4), (0, 1, 2), (0,)],
 }
 
 

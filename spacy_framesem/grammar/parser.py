@@ -87,12 +87,14 @@ class Parser:
         elif top != Rule(ROOT, (self.grammar.start,)):
             return -math.inf
         # A word that stands inside a long rule has itself, in quotes, for a tag.
-        bare = {tag: Word(word) for tag, word in zip(tree.tags, tree.words, strict=True) if tag == f"'{word}'"}
+        bare: dict[str | Word, str | Word] = {
+            tag: Word(word) for tag, word in zip(tree.tags, tree.words, strict=True) if tag == f"'{word}'"
+        }
         spelt = (
             Rule(parent, tuple(bare.get(child, child) for child in children))
             for parent, children in rules
             if parent not in bare
-        )  # type: ignore[arg-type]
+        )
         weights = [self.grammar.rules.get(rule, 0) for rule in spelt]
         return sum(map(math.log, weights)) if all(weights) else -math.inf
 
@@ -127,7 +129,8 @@ class Parser:
         return HeadModel(self.grammar.events, word_given_tag)
 
     def _tree(self, words: Sequence[str], steps: Iterable[Step]) -> Tree:
-        tags, phrases = [_NO_TAG] * len(words), []
+        tags = [_NO_TAG] * len(words)
+        phrases: list[Phrase] = []
         for (number, start, end), children in steps:
             symbol = self.compiled.symbols[number]
             if not children:

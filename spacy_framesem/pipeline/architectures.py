@@ -26,7 +26,7 @@ EMBEDDED = "spacy-framesem.Embedded.v1"
 @registry.architectures(EMBEDDED)
 def embedded() -> Model:
     """Stands for the trained component of the same name in the pipeline that ships."""
-    model = noop()
+    model: Model = noop()
     model.name = EMBEDDED
     return model
 

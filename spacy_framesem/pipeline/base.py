@@ -103,7 +103,7 @@ def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
         yield docs
 
 
-class Component(Annotator, TrainablePipe):  # type: ignore[misc]
+class Component(Annotator, TrainablePipe):
     """A component with one torch module. `cfg["sizes"]` holds what, beside the config, builds that module."""
 
     listens_to: ClassVar[str | None] = None

@@ -31,7 +31,7 @@ def _with_special_tokens(before: list[int], after: list[int], ids: list[int]) ->
 
 def _tokenizer(name: str, **settings: Any) -> Any:
     """The tokenizer, with the one method that benepar calls and transformers 5 has dropped."""
-    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False, **settings)
+    tokenizer: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False, **settings)
     if not hasattr(tokenizer, "build_inputs_with_special_tokens"):
         tokenizer.build_inputs_with_special_tokens = partial(_with_special_tokens, *special_pieces(tokenizer))
     return tokenizer

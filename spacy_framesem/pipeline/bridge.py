@@ -61,7 +61,7 @@ class TorchShim(PyTorchShim):
                 pair for pair in zip(tensors, gradients, strict=True) if pair[0].requires_grad and pair[1] is not None
             ]
             if pairs:
-                torch.autograd.backward(*zip(*pairs, strict=True))
+                torch.autograd.backward([tensor for tensor, _ in pairs], [gradient for _, gradient in pairs])
 
         return outputs, backprop
 

@@ -72,7 +72,7 @@ def _shipped() -> Bundle:
     return Bundle.of(read_files(EMBEDDED_PATH))
 
 
-class EmbeddedPipe(Annotator, Pipe):  # type: ignore[misc]
+class EmbeddedPipe(Annotator, Pipe):
     """Saving it saves the weights too, once for all such components, so that an upgrade does not change its results."""
 
     def __init__(self, nlp: Language, name: str, factory: str) -> None:

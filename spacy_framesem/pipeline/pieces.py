@@ -80,9 +80,8 @@ class Splitter:
             members = np.repeat(words.segments[rows] - word_counts.cumsum() + word_counts, word_counts)
             members += np.arange(len(members))
             shift = np.repeat(np.arange(len(rows)) * size + len(self._before) - bounds[rows], word_counts)
-            groups.append(
-                Pieces(matrix, mask, members, word_bounds[members] + shift, word_bounds[members + 1] - 1 + shift)
-            )  # type: ignore[arg-type]
+            arrays: Any = matrix, mask, members, word_bounds[members] + shift, word_bounds[members + 1] - 1 + shift
+            groups.append(Pieces(*arrays))
         return (groups,)
 
     @staticmethod

@@ -20,7 +20,7 @@ from ..trees.tree import Tree
 from .base import Annotator
 
 
-class OutsideParser(Annotator, Pipe):  # type: ignore[misc]
+class OutsideParser(Annotator, Pipe):
     """A source of trees that has no use for our encoder."""
 
     def trees(self, docs: Sequence[Doc], words: Words) -> Iterable[Tree]:
@@ -56,7 +56,7 @@ def set_trees(doc: Doc, forest: Forest) -> None:
         ours = np.full(len(doc), doc.vocab.strings.add("_SP"), dtype=np.uint64)
         keys = np.array([doc.vocab.strings.add(forest.names[tag]) for tag in used.tolist()], dtype=np.uint64)
         ours[starts.astype(np.int64).searchsorted(forest.leaves[:, 0])] = keys[indices]
-        doc.from_array([TAG], np.where(tags, tags, ours))
+        doc.from_array([TAG], np.where(tags, tags, ours))  # type: ignore[arg-type]
 
 
 def score_trees(parser: Annotator, examples: Iterable[Example]) -> dict[str, Any]:

@@ -62,11 +62,15 @@ class Polarity:
 
     def _beside(self, path: list[Node]) -> Iterator[int]:
         """What an adverb such as "not" negates."""
-        while len(path) > 2 and path[1].label == "ADVP":
+        while len(path) > 2 and path[1].label == "ADVP" and path[1].end - path[1].start <= 2:  # Not "not long ago".
             path = path[1:]
         adverb, host = path[:2]
         if host.label in {"VP", *_CLAUSES}:
             children = self._outline.children(host)
+            clause = next((node for node in children if node.start == adverb.end and node.label == "S"), None)
+            if clause and self._words[adverb.end] == "to" and self._words[adverb.start - 1] not in _COPULAS:
+                yield from self._predicates([clause])  # "decided not to go"
+                return
             earlier = [node for node in children if node.end <= adverb.start]
             yield from (later := list(self._after(path)))
             if not later or not any(node.label == "VP" for node in earlier):
@@ -77,13 +81,14 @@ class Polarity:
                 yield from self._verbs(self._outline.children(path[2]))
 
     def _with_noun(self, path: list[Node]) -> Iterator[int]:
-        """What "no attack" and "nobody" negate: the noun, and the verb whose subject or object it is."""
-        yield head_word(self._outline, path[1:2])
+        """What "no attack" and "nobody" negate: the noun, the verb whose subject it is, and that of "attacked nobody"."""
+        noun = head_word(self._outline, path[1:2])
+        yield noun
         while len(path) > 2 and path[1].label == "NP" and path[1].start == path[0].start:
             path = path[1:]
         if path[1].label in _CLAUSES:
             yield from self._after(path)
-        elif path[1].label == "VP":
+        elif path[1].label == "VP" and self._words[noun] in {*_NEGATIVE_NOUNS, "one"}:
             yield from (node.start for node in self._outline.children(path[1]) if node.label.startswith("VB"))
 
     def _predicates(self, phrases: list[Node]) -> Iterator[int]:

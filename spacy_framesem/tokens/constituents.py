@@ -36,7 +36,7 @@ def _of_token(name: str, token: Token) -> Any:
 def _get(doc: Doc) -> Any:
     version = (len(doc), forest_version(doc))
     if doc not in _built or _built[doc][0] != version:
-        forest = read_forest(doc)
+        forest = read_forest(doc) or (None if any(plain(token.text) for token in doc) else forest_of([], []))
         _built[doc] = version, _constituent_data(doc, forest) if forest else spacy_extensions.NOT_PARSED_SENTINEL
     return _built[doc][1]
 

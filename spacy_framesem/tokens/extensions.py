@@ -39,7 +39,7 @@ def _span_frames(span: Span) -> list[FrameView]:
 def _set_frames(doc: Doc, values: Iterable[Any] | None) -> None:
     """Each value is a frame from `doc._.frames`, a Span that is a target, or a dict as in the JSON Lines."""
     text = doc.text
-    write_frames(doc, [_frame(value, doc, text) for value in values or ()])
+    write_frames(doc, [_frame(value, doc, text)._replace(context=None) for value in values or ()])
 
 
 def _frame(value: Any, doc: Doc, text: str) -> Frame:

@@ -25,9 +25,8 @@ def read_frames(doc: Doc) -> tuple[Frame, ...]:
 
 
 def write_frames(doc: Doc, frames: Iterable[Frame]) -> None:
-    """Only what a model or a user has said is kept. Heads and contexts are worked out when they are read."""
-    ordered = sorted(frames, key=lambda frame: frame.target)
-    store(doc, _SLOT, [(*f[:3], f.roles and [role[:4] for role in f.roles], f.score, f.alternatives) for f in ordered])
+    """Heads and contexts are worked out when they are read, unless every frame comes with its own."""
+    store(doc, _SLOT, sorted(frames, key=lambda frame: frame.target))
 
 
 def is_complete(doc: Doc) -> bool:
@@ -41,12 +40,12 @@ def mark_complete(doc: Doc) -> None:
 
 @lru_cache(maxsize=2)  # `span._.frames` asks once for each sentence.
 def _decode(parts: Parts, size: int) -> tuple[Frame, ...]:
-    frames = []
-    for offset, payload in parts:
-        for frame in unpack(payload, list[Frame]):
-            frames.append(_moved(frame, offset) if offset else frame)
+    frames = tuple(
+        _moved(frame, at) if at else frame for at, payload in parts for frame in unpack(payload, list[Frame])
+    )
     # A Doc made from a Span inherits the frames of the text around it.
-    return tuple(_cropped(frame, size) for frame in frames if _within(frame.target, size))
+    kept = tuple(_cropped(frame, size) for frame in frames if _within(frame.target, size))
+    return kept if kept == frames else tuple(frame._replace(context=None) for frame in kept)
 
 
 def _moved(frame: Frame, offset: int) -> Frame:
@@ -54,7 +53,7 @@ def _moved(frame: Frame, offset: int) -> Frame:
         return tuple((start + offset, end + offset) for start, end in spans)
 
     roles: Any = frame.roles and tuple(role._replace(spans=moved(role.spans)) for role in frame.roles)
-    return frame._replace(target=moved(frame.target), roles=roles)
+    return frame._replace(target=moved(frame.target), roles=roles, context=None)
 
 
 def _cropped(frame: Frame, size: int) -> Frame:

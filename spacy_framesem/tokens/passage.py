@@ -99,7 +99,7 @@ class DocPassage:
         def completed(role: Role) -> Role:
             if not role.head:
                 return role
-            lemma, entity = (strings[key] for key in tokens[role.head.span[0]])
+            lemma, entity = (strings[int(key)] for key in tokens.get(role.head.span[0], (0, 0)))
             return role._replace(
                 head=Head(role.head.span, lemma or role.head.lemma, entity if self.has_entities else None)
             )
@@ -110,7 +110,7 @@ class DocPassage:
 
 
 def _described(doc: Doc, frames: tuple[Frame, ...]) -> Sequence[Frame]:
-    if not frames or not (words := Words.of([doc])).texts:
+    if all(frame.context for frame in frames) or not (words := Words.of([doc])).texts:
         return frames
     forest = read_forest(doc)
     names = ["", *(forest.names if forest else ())]

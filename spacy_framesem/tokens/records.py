@@ -1,7 +1,10 @@
 """Between records and Docs."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
+import numpy as np
+from spacy.attrs import IDX, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -14,6 +17,7 @@ from ..errors import InputError
 from ..trees.places import find_words
 from ..trees.tree import Tree
 from .frames import mark_complete, write_frames
+from .sentences import set_sentences
 from .trees import forest_of, read_forest, write_forest
 
 
@@ -52,8 +56,14 @@ def example_of_record(nlp: Language, record: Record) -> Example:
 
 
 def write_trees(doc: Doc, trees: Sequence[Tree], text: str) -> None:
-    if trees:
-        write_forest(doc, forest_of(trees, find_words(trees, text)))
+    """A Doc without sentences gets one for each tree."""
+    if not trees:
+        return
+    places = find_words(trees, text)
+    write_forest(doc, forest_of(trees, places))
+    firsts = accumulate(len(tree.words) for tree in trees[:-1])
+    if not doc.has_annotation(SENT_START):
+        set_sentences(doc, np.isin(doc.to_array(IDX), [0, *(places[at][0] for at in firsts if at < len(places))]))
 
 
 def trees_of_doc(doc: Doc) -> tuple[Tree, ...]:

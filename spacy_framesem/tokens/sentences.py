@@ -31,7 +31,11 @@ _OPENERS = set(
 def add_sentences(doc: Doc) -> None:
     """Set boundaries, unless the Doc has some."""
     if len(doc) > 1 and not doc.has_annotation(SENT_START):
-        doc.from_array([SENT_START], np.where(sentence_starts(doc), 1, -1).astype(np.uint64))
+        set_sentences(doc, sentence_starts(doc))
+
+
+def set_sentences(doc: Doc, starts: np.ndarray) -> None:
+    doc.from_array([SENT_START], np.where(starts, 1, -1).astype(np.uint64))  # type: ignore[arg-type]
 
 
 def sentence_starts(doc: Doc) -> np.ndarray:
@@ -57,6 +61,17 @@ def _boundaries(doc: Doc) -> Iterator[int]:
             following = _after_closers(doc, texts, at + 1)
             if following < len(texts) and _ends_sentence(texts, begun, at, following):
                 yield (begun := following)
+        elif text[-1] in "]-—" and _breaks_off(texts[begun], text, texts[at + 1]):
+            yield (begun := at + 1)
+
+
+def _breaks_off(first: str, mark: str, after: str) -> bool:
+    """Whether a sentence ends without a stop: as a direction in brackets, at a ruled line, or interrupted."""
+    if mark == "]":
+        return first == "[" and (after[0].isupper() or after == "[")
+    return (mark.endswith("----") and after[0].isupper()) or (
+        mark in ("--", "—") and after in _OPENERS and after != "I"
+    )
 
 
 def _after_closers(doc: Doc, texts: Sequence[str], at: int) -> int:

@@ -5,6 +5,7 @@ No one place does. A span group's attributes survive a bare DocBin but not `Doc.
 bare DocBin. So both refer to the same bytes.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Raw, msgpack
@@ -33,8 +34,8 @@ def stored(doc: Doc, slot: str) -> Parts:
     if GROUP in doc.spans and (payload := doc.spans[GROUP].attrs.get(slot)):
         return ((0, payload),)
     name = _key(slot, 0)[:2]
-    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == name)
-    return tuple(sorted((key[2], doc.user_data[key]) for key in keys))  # type: ignore[index]
+    keys: Iterator[Any] = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == name)
+    return tuple(sorted((key[2], doc.user_data[key]) for key in keys))
 
 
 def unpack(payload: bytes, kind: Any) -> Any:

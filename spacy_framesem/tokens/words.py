@@ -58,7 +58,7 @@ class Words:
         documents = [0]
         sentences: list[int] = []
         for doc in docs:
-            spellings = [plain(token.text) for token in doc]
+            spellings = _spellings(doc)
             shown = np.flatnonzero([bool(spelling) for spelling in spellings])
             if len(shown):
                 sentence = sentence_starts(doc).cumsum()[shown]
@@ -128,6 +128,15 @@ class Words:
     def span(self, first: int, last: int) -> tuple[int, int]:
         starts, ends = self._offsets
         return starts[first], ends[last]
+
+
+def _spellings(doc: Doc) -> list[str]:
+    texts = [token.text for token in doc]
+    if "`" in texts:  # spaCy's tokenizer cuts the quotation mark `` in two.
+        for at in range(1, len(texts)):
+            if texts[at - 1] == texts[at] == "`":
+                texts[at - 1 : at + 1] = "``", ""
+    return list(map(plain, texts))
 
 
 def _cuts(texts: Sequence[str], start: int, end: int) -> Iterator[int]:

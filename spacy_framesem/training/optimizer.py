@@ -94,9 +94,9 @@ def decay_on_plateau(patience: int = 5, factor: float = 0.5) -> Callable[[Langua
 
     def before_update(nlp: Language, progress: dict[str, Any]) -> None:
         if progress["step"] == 0:
-            nlp.meta[PLATEAU_KEY] = {"seen": nlp.meta.get("performance"), "best": -1.0, "stale": 0, "scale": 1.0}
+            nlp.meta[PLATEAU_KEY] = {"seen": nlp.meta.get("performance", {}), "best": -1.0, "stale": 0, "scale": 1.0}
         state = nlp.meta[PLATEAU_KEY]
-        if (scores := nlp.meta.get("performance")) != state["seen"]:
+        if (scores := nlp.meta.get("performance", {})) != state["seen"]:
             weights = nlp.config["training"]["score_weights"]
             score = sum((weight or 0) * (scores.get(name) or 0) for name, weight in weights.items())
             state.update(

@@ -40,7 +40,7 @@ def mixture(
             shares = [first + progress * (last - first) for first, last in zip(first_shares, last_shares, strict=True)]
             example = example_of_record(nlp, record_from_line(*next(generator.choices(sources, shares)[0])))
             if encoder:
-                example.predicted.user_data[_COST] = encoder.cost(example.predicted)  # type: ignore[attr-defined]
+                example.predicted.user_data[_COST] = encoder.cost(example.predicted)
             yield example
 
     return examples

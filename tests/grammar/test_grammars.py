@@ -146,7 +146,7 @@ def test_parseval_names_the_first_sentence_that_differs(framesem, tmp_path):
     )
     assert "sentence 3: the predicted file has ended" in framesem("parseval", "gold", "short").err
     report = " ".join(framesem("parseval", "gold", "failed", "--beta", 2, "--by-label").out.split())
-    assert "F2 All 24 31 24 100.00 77.42 81.08" in report and "PP 1 3 1" in report and "Complete match 80.00" in report
+    assert "F2 All 25 32 25 100.00 78.12 81.70" in report and "PP 1 3 1" in report and "Complete match 80.00" in report
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_arbitrary_unicode(nlp, text):
             assert part.text == " ".join(text[span.start_char : span.end_char] for span in part.spans)
             assert all(span.text == span.text.strip() and span.sent == frame.sent for span in part.spans)
         assert all(any(role.head in span for span in role.spans) for role in frame.roles)
-    assert all(isinstance(sentence._.parse_string, str) for sentence in doc.sents)
+    assert all(sentence._.parse_string for sentence in doc.sents)
     record = DocPassage.of(doc).to_record()
     stored = record_from_line(record_to_line(record), "a line")
     assert find_words(stored.predicted_trees, text) == find_words(record.predicted_trees, text)

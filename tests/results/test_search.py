@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -117,8 +118,14 @@ def test_search_keeps_only_the_matches(framesem, results, tmp_path):
     with pytest.raises(InputError, match="filtered out"):
         matcher_of({"PARENT": True})(record)
     assert "nearest: Attack" in framesem("search", results, "--frame", "Atack").err
-    assert framesem("search", results, "-o", "run.spacy").code == 0
-    assert framesem("search", "run.spacy").records == framesem("search", results).records
+
+
+@pytest.mark.parametrize("trees", [True, False])
+def test_results_pass_through_a_spacy_file_whole(framesem, tmp_path, trees):
+    record = described(CLAIM, id="007")
+    write_records(tmp_path / "run.jsonl", [record if trees else replace(record, predicted_trees=())])
+    assert framesem("search", "run.jsonl", "-o", "run.spacy").code == 0
+    assert framesem("search", "run.spacy").records == framesem("search", "run.jsonl").records
 
 
 def test_parse_with_a_frame_skips_the_roles_of_other_sentences(framesem, nlp, monkeypatch):
