@@ -6,7 +6,7 @@ vars:
   framenet: "framenet_v17"
   treebank: "masc"
   encoder: "sentence-transformers/all-MiniLM-L12-v2"
-  exemplar_share: 0.6
+  exemplar_share: 0.55
   gpu: "auto"
   name: "framesem"
   version: "0.1.0"

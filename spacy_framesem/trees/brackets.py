@@ -34,7 +34,8 @@ def read_trees(text: str) -> Iterator[Tree]:
         elif token.lastgroup == "open":
             if len(unclosed) >= MAX_DEPTH:
                 raise _error(text, began, f"the tree that starts here is nested over {MAX_DEPTH} deep")
-            if unclosed and not token["open"] and words:
+            # MASC has bare brackets inside trees, but one at the start of a line begins the next tree.
+            if unclosed and not token["open"] and words and text[token.start() - 1] == "\n":
                 raise _error(text, began, "the tree that starts here lacks a closing bracket, or a label")
             unclosed.append(len(phrases))
             phrases.append(Phrase(len(words), len(words), token["open"]))

@@ -70,6 +70,11 @@ def test_a_treebank_as_it_really_comes(tmp_path):
     assert raw.words == ("*T*-2", "go", "(", "up") and raw.phrases[1].label == "NP-SBJ-1"
 
 
+def test_a_bare_bracket_inside_a_tree_is_no_phrase(tmp_path):
+    (tmp_path / "quoted.mrg").write_text("( (S (VB Say)\n  ( (NP (NN this)))))", encoding="utf-8")
+    assert [phrase.label for phrase in load_trees(tmp_path / "quoted.mrg")[0].phrases] == ["S", "NP"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
