@@ -7,6 +7,10 @@ vars:
   treebank: "masc"
   encoder: "sentence-transformers/all-MiniLM-L12-v2"
   exemplar_share: 0.55
+  # CoNLL-2005, for those who hold its licence.
+  conll_train: "corpus/propbank/train.conll"
+  conll_dev: "corpus/propbank/dev.conll"
+  conll_test: "corpus/propbank/test.conll"
   gpu: "auto"
   name: "framesem"
   version: "0.1.0"
@@ -16,6 +20,7 @@ directories: ["corpus", "training", "packages"]
 workflows:
   train: [convert, train-trees, parse-framenet, train-frames, tune, evaluate]
   sample: [sample-train-trees, sample-parse, sample-train-frames, sample-tune, sample-evaluate]
+  propbank: [propbank-train, propbank-evaluate]
 
 commands:
   - name: convert
@@ -94,6 +99,24 @@ commands:
         --name ${vars.name} --version ${vars.version} --force
     deps: [training/model-best]
     outputs: [spacy_framesem/embedded]
+
+  - name: propbank-train
+    help: "Train predicate detection and role labelling on CoNLL-2005's columns, with their given trees."
+    script:
+      - >-
+        python -m spacy_framesem train configs/propbank.cfg -o training/propbank --gpu-id ${vars.gpu}
+        --paths.train "${vars.conll_train}" --paths.dev "${vars.conll_dev}"
+    deps: [configs/propbank.cfg, "${vars.conll_train}", "${vars.conll_dev}"]
+    outputs: [training/propbank/model-best]
+
+  - name: propbank-evaluate
+    help: "Score that pipeline by CoNLL-2005's rules."
+    script:
+      - >-
+        python -m spacy_framesem evaluate "${vars.conll_test}" --model training/propbank/model-best
+        -o training/propbank/scores.json --gpu-id ${vars.gpu} --force
+    deps: [training/propbank/model-best, "${vars.conll_test}"]
+    outputs: [training/propbank/scores.json]
 
   - name: sample-train-trees
     help: "train-trees, on the sample."

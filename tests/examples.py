@@ -3,7 +3,7 @@
 from spacy_framesem.corpora.records import Record
 from spacy_framesem.frames.frame import Frame, Role
 from spacy_framesem.frames.lexicon import embedded_lexicon
-from spacy_framesem.results.context import ParsedText
+from spacy_framesem.results.context import Conventions, ParsedText
 from spacy_framesem.trees.brackets import read_trees
 from spacy_framesem.trees.places import find_words
 
@@ -33,7 +33,7 @@ def described(record, **extra):
     """The record as `framesem parse --trees` would write it."""
     (tree,) = record.trees
     starts, ends = zip(*find_words([tree], record.text), strict=True)
-    frames = ParsedText(tree, starts, ends, [0, len(starts)]).described(record.frames)
+    frames = ParsedText(tree, starts, ends, [0, len(starts)], Conventions()).described(record.frames)
     return Record(record.text, tuple(frames), predicted_trees=(tree,), model="en_test-1", extra=extra)
 
 

@@ -18,6 +18,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 for command in (parse.parse, search.search, search.lexicon, trees.trees, corpora.convert, corpora.evaluate):
     app.command()(command)
 app.command(context_settings=_EXTRA_OPTIONS)(training.train)
+app.command()(training.finetune)
 app.command()(training.tune)
 app.command()(training.export)
 app.command()(trees.parseval)

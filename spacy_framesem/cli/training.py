@@ -1,11 +1,12 @@
-"""`framesem train`, `framesem tune` and `framesem export`."""
+"""`framesem train`, `framesem finetune`, `framesem tune` and `framesem export`."""
 
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import InputError
+from ..errors import InputError, printable
 from . import options
 
 Pipeline = Annotated[str, typer.Argument(help="A trained pipeline's folder.")]
@@ -26,6 +27,39 @@ def train(context: typer.Context, config: Path, output: Folder, gpu_id: options.
     run.train(config, output, parse_config_overrides(context.args), gpu_id=gpu_id)
 
 
+def finetune(
+    data: Annotated[Path, typer.Argument(help="JSON Lines or CoNLL, with the right frames and roles.")],
+    output: Folder,
+    frames: Annotated[Path | None, typer.Option(help="A YAML file of the new frames, roles and words.")] = None,
+    dev: Annotated[Path | None, typer.Option(help="Held-out data.", show_default="a fifth of DATA")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, show_default="by the size of DATA")] = None,
+    keep: Annotated[Path | None, typer.Option(help="A new folder in which to keep the config and its data.")] = None,
+    model: options.Model = None,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+) -> None:
+    """Teach the embedded model new frames and roles, or your own domain."""
+    from ..batch.job import model_folder
+    from ..scoring.report import comparison
+
+    files = [data, *([dev] if dev else [])]
+    _check_output(output, force, str(model_folder(model)))
+    for path in filter(None, [*files, frames, keep]):
+        if path.resolve().is_relative_to(output.resolve()):
+            raise InputError(f"{path}: this lies in the output folder, which is replaced whole")
+        if path is not keep:
+            path.stat()
+    if keep:
+        keep.mkdir(parents=True)
+    from ..training.finetune import finetune
+
+    with tempfile.TemporaryDirectory() as scratch:
+        done = finetune(files, output, keep or Path(scratch), frames=frames, model=model, steps=steps, gpu_id=gpu_id)
+    print(f"New frames: {printable(', '.join(done.new_frames)) or 'none'}")
+    print(f"Trained on {done.trained_on} records. On the {done.held_out} that were held out:")
+    print(comparison(done.before, done.after, complete=done.complete))
+
+
 def tune(
     model: Pipeline,
     dev: Annotated[Path, typer.Argument(help="JSON Lines with complete gold frames.")],
@@ -35,13 +69,13 @@ def tune(
 ) -> None:
     """Choose a pipeline's thresholds and calibrate its scores on dev data."""
     from ..batch.parser import load_pipeline
-    from ..corpora.records import read_records
+    from ..corpora.annotated import read_annotated
     from ..training import tuning
     from ..training.run import replaced
 
     _check_output(output, force, model)
     nlp = load_pipeline(model, gpu_id)
-    for name, settings in tuning.tune(nlp, list(read_records(dev))).items():
+    for name, settings in tuning.tune(nlp, list(read_annotated(dev))).items():
         print(f"{name}: {settings}")
     with replaced(output) as folder:
         nlp.to_disk(folder)

@@ -33,17 +33,18 @@ def trees(
 
     from ..batch.inputs import format_of
     from ..batch.sentences import texts_of
-    from ..corpora.records import read_records, write_records
+    from ..corpora.annotated import has_columns, read_annotated
+    from ..corpora.records import write_records
 
     if output:
         options.refuse_to_overwrite(output, force, source)
     if grammar and model:
         raise InputError("give --grammar or --model, not both")
     if output and output.suffix == ".jsonl":
-        if format_of(source) != "jsonl" or tokenized:
-            raise InputError(f"{source}: only a .jsonl file can have trees added; write other trees to a .mrg file")
+        if not (format_of(source) == "jsonl" or has_columns(source)) or tokenized:
+            raise InputError(f"{source}: only JSON Lines and CoNLL can have trees added; write others to a .mrg file")
         write_records(
-            output, tqdm(_parsed(read_records(source), grammar, model, gpu_id), unit="text", delay=1, mininterval=2)
+            output, tqdm(_parsed(read_annotated(source), grammar, model, gpu_id), unit="text", delay=1, mininterval=2)
         )
     elif grammar and tokenized:
         failed: list[str] = []

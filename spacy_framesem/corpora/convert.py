@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..frames.inflection import all_forms
-from ..frames.lexicon import LEXICON_FILE, Lexicon
+from ..frames.lexicon import LEXICON_FILE
 from .archives import Folder
 from .framenet import FrameNet
 from .records import write_records
@@ -13,7 +13,7 @@ from .treebank import SUFFIXES
 
 
 def convert_corpora(
-    output: Path, *, framenet: Path | None, treebank: Path | None, exemplar_share: float
+    output: Path, *, framenet: Path | None, treebank: Path | None, exemplar_share: float, language: str
 ) -> dict[Path, int]:
     """Write each set as JSON Lines, and FrameNet's lexicon. Returns the number of records by file."""
     sets: Sets = {}
@@ -27,10 +27,8 @@ def convert_corpora(
     sets = usable(sets)
     if release:
         training = sets["fulltext-train"] + sets["exemplars-train"]
-        forms = all_forms(release.units, ((record.text, frame) for record in training for frame in record.frames or ()))
-        lexicon = Lexicon(
-            release.roles, release.units, forms, release.definitions, release.role_definitions, release.parents()
-        )
+        annotations = ((record.text, frame) for record in training for frame in record.frames or ())
+        lexicon = release.lexicon(all_forms(release.units, annotations, language))
         output.mkdir(parents=True, exist_ok=True)
         (output / LEXICON_FILE).write_bytes(lexicon.to_bytes())
         sets["exemplars-train"] = shortest_share(sets["exemplars-train"], exemplar_share)

@@ -1,14 +1,14 @@
 """FrameNet's XML releases, 1.5 and 1.7."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from lxml import etree
 
 from ..errors import InputError
 from ..frames.frame import Frame, Role, Spans, join_adjacent, merge_pieces
-from ..frames.lexicon import CORE
+from ..frames.lexicon import CORE, Lexicon
 from .archives import Entry, Folder
 from .records import Record
 
@@ -36,7 +36,10 @@ class FrameNet:
         if not self.roles:
             raise InputError(f"{folder.path}: no frame/*.xml here, so this is no FrameNet release")
 
-    def parents(self) -> dict[str, dict[str, list[list[str]]]]:
+    def lexicon(self, forms: Mapping[str, Sequence[str]]) -> Lexicon:
+        return Lexicon(self.roles, self.units, forms, self.definitions, self.role_definitions, self._parents())
+
+    def _parents(self) -> dict[str, dict[str, list[list[str]]]]:
         parents: dict[str, dict[str, list[list[str]]]] = {}
         for entry in self._folder.files(_RELATIONS_FILE):
             for relation in _parsed(entry).iterfind(f"*[@name='Inheritance']/{_NAMESPACE}frameRelation"):

@@ -37,6 +37,7 @@ def split_framenet(framenet: FrameNet) -> Sets:
     sets: Sets = {name: [] for name in ("fulltext-train", "fulltext-dev", "fulltext-test", *_LONG_TAIL.values())}
     for document, record in framenet.full_text():
         sets[f"fulltext-{_part('framenet', document)}"].append(record)
+    _hold_out(sets, "fulltext")
     full_text = {fingerprint(record.text) for records in sets.values() for record in records}
     exemplars: dict[str, Record] = {}
     for record in framenet.exemplars():
@@ -58,7 +59,16 @@ def split_treebank(folder: Folder) -> Sets:
         part = parts.get(name) or parts.setdefault(name, _part("masc", name))
         if part != "excluded" and (record := tree_record(tree, keep_brackets=part == "train")):
             sets[f"trees-{part}"].append(record)
+    _hold_out(sets, "trees")
     return sets
+
+
+def _hold_out(sets: Sets, corpus: str) -> None:
+    """A corpus with none of the usual dev and test documents gives every tenth sentence to each."""
+    if not sets[f"{corpus}-dev"] and not sets[f"{corpus}-test"]:
+        records = sets[f"{corpus}-train"]
+        sets[f"{corpus}-dev"], sets[f"{corpus}-test"] = records[4::10], records[9::10]
+        sets[f"{corpus}-train"] = [record for at, record in enumerate(records) if at % 5 != 4]
 
 
 def usable(sets: Sets) -> Sets:

@@ -35,7 +35,7 @@ class Context(NamedTuple):
     """What the tree and the other frames say about a frame."""
 
     sentence: tuple[int, int]
-    negated: bool = False
+    negated: bool | None = False  # None outside English.
     modal: str | None = None
     parent: Link | None = None
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from .frame import Frame, text_of
-from .lexicon import CORE, Lexicon
 from .units import form_of, part_of_speech
 
 # A lemma, then the forms that no rule gives. Verbs made with a prefix, such as "overtake", follow their stem.
@@ -40,10 +39,18 @@ _NOUN_ENDINGS = {"man": "men", "fe": "ves", "f": "ves", "sis": "ses", "ium": "ia
 _NOTE = re.compile(r"\[.*?\]|\(+.*?\)+")
 
 
+def listed_forms(unit: str, language: str) -> set[str]:
+    """The spellings that follow from the unit's name. Outside English that is its lemma alone."""
+    return english_forms(unit) if language == "en" else {form_of(_lemma(unit))}
+
+
+def _lemma(unit: str) -> str:
+    return _NOTE.sub(" ", unit.removesuffix(f".{part_of_speech(unit)}")).replace("_", " ")
+
+
 def english_forms(unit: str) -> set[str]:
     """Every spelling that the unit may have. A few are no words, and so never occur."""
-    kind = part_of_speech(unit)
-    lemma = _NOTE.sub(" ", unit.removesuffix(f".{kind}")).replace("_", " ")
+    kind, lemma = part_of_speech(unit), _lemma(unit)
     words = form_of(lemma).split(" ")
     # A verb inflects its first word ("gave up"), a noun either end ("brothers-in-law", "top hats").
     places = {"v": {0, len(words) - 1} if "-" in lemma else {0}, "n": {0, len(words) - 1}, "a": {len(words) - 1}}
@@ -98,21 +105,6 @@ def attested_forms(annotations: Iterable[tuple[str, Frame]]) -> dict[str, set[st
     return forms
 
 
-def all_forms(units: Iterable[str], annotations: Iterable[tuple[str, Frame]]) -> dict[str, list[str]]:
+def all_forms(units: Iterable[str], annotations: Iterable[tuple[str, Frame]], language: str) -> dict[str, list[str]]:
     attested = attested_forms(annotations)
-    return {unit: sorted(english_forms(unit) | attested.get(unit, set())) for unit in units}
-
-
-def lexicon_from_annotations(annotations: list[tuple[str, Frame]]) -> Lexicon:
-    """The lexicon of data that comes without one: just the frames, roles and spellings that it shows."""
-    roles: dict[str, dict[str, str]] = {}
-    units: dict[str, dict[str, None]] = {}
-    for _, frame in annotations:
-        if frame.name:
-            types = {role.name: CORE if role.core else "Peripheral" for role in frame.roles or ()}
-            roles.setdefault(frame.name, {}).update(types)
-            if frame.lexical_unit:
-                units.setdefault(frame.lexical_unit, {})[frame.name] = None
-    attested = attested_forms(annotations)
-    forms = {unit: sorted(attested.get(unit, ())) for unit in units}
-    return Lexicon(roles, {unit: list(frames) for unit, frames in units.items()}, forms)
+    return {unit: sorted(listed_forms(unit, language) | attested.get(unit, set())) for unit in units}

@@ -47,7 +47,7 @@ class _Frame(msgspec.Struct):
     score: _Score | None = None
     alternatives: tuple[_Alternative, ...] = ()
     sentence: tuple[int, int] | None = None
-    negated: bool = False
+    negated: bool | None = False
     modal: str | None = None
     parent: _Parent | None = None
 

@@ -15,7 +15,8 @@ from .units import UnitIndex
 
 FORMAT_VERSION = 1
 LEXICON_FILE = "lexicon.json.gz"
-CORE = "Core"
+CORE, PERIPHERAL = "Core", "Peripheral"
+PREDICATE = "Predicate"  # The one frame of PropBank's propositions.
 
 
 @dataclass(frozen=True)

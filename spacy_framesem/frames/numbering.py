@@ -1,6 +1,6 @@
 """The lexicon's frames, units, senses and roles as numbers, for the networks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from .units import part_of_speech
 
@@ -38,3 +38,19 @@ class Numbering:
         for roles in self.frame_roles:
             self.elements.append(range(self.element_count, self.element_count + len(roles)))
             self.element_count += len(roles)
+
+    def rows_in(self, larger: "Numbering", table: str) -> list[int]:
+        """Where each of our frames, units, kinds, senses, role_names or elements stands in a larger lexicon."""
+        rows = {key: row for row, key in enumerate(larger._keys(table))}
+        return [rows[key] for key in self._keys(table)]
+
+    def _keys(self, table: str) -> list[Hashable]:
+        if table == "frames":
+            return [*self.frames]
+        if table == "senses":
+            senses = zip(self.sense_units[1:], self.sense_frames[1:], strict=True)
+            return [None, *((unit, self.frame_names[frame]) for unit, frame in senses)]
+        if table == "elements":
+            frames = zip(self.frame_names, self.frame_roles, strict=True)
+            return [None, *((frame, role) for frame, roles in frames for role in roles)]
+        return [None, *getattr(self, table)]

@@ -1,5 +1,7 @@
 """Weights as safetensors, in float32 or in 8 bits."""
 
+from collections.abc import Sequence
+
 import safetensors.torch
 import torch
 from torch import Tensor
@@ -34,3 +36,12 @@ def quantized(weights: dict[str, Tensor]) -> dict[str, Tensor]:
             stored[name] = (blocks / scales.float()).round().clamp(-127, 127).to(torch.int8).view(weight.shape)
             stored[name + _SCALE] = scales
     return stored
+
+
+def carried_over(old: Tensor, fresh: Tensor, rows: Sequence[Sequence[int]]) -> Tensor:
+    """A larger table with the old values at `rows`, one list for each of its first axes. New rows start near the mean."""
+    axes = [torch.tensor(some, device=old.device) for some in rows]
+    kept = old[tuple(slice(len(axis)) for axis in axes)]
+    table = fresh + kept.mean(list(range(len(axes))))
+    table[torch.meshgrid(*axes, indexing="ij")] = kept
+    return table

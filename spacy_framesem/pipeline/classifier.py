@@ -23,6 +23,14 @@ LEAST_ALTERNATIVE = 1e-4
 
 
 class FrameNamer(FrameHead):
+    tables = {
+        "frames.weight": ["frames"],
+        "frames.bias": ["frames"],
+        "kinds.weight": ["kinds"],
+        "kinds.bias": ["kinds"],
+        "priors.weight": ["senses"],
+    }
+
     def sizes(self) -> dict[str, int]:
         numbering = self.numbering
         return {

@@ -19,12 +19,12 @@ _TREE_SCORES = {"trees_f": 1.0, "trees_p": None, "trees_r": None, "tags_acc": No
 install_extensions()
 
 
-def _make(module: str, kind: str, nlp: Language, name: str, model: Model, *, factory: str) -> Any:
+def _make(module: str, kind: str, nlp: Language, name: str, model: Model, *, factory: str, **settings: Any) -> Any:
     if model.name == EMBEDDED:
         from .embedded import EmbeddedPipe
 
         return EmbeddedPipe(nlp, name, factory)
-    return getattr(import_module(module, __package__), kind)(nlp.vocab, model, name)
+    return getattr(import_module(module, __package__), kind)(nlp.vocab, model, name, **settings)
 
 
 @Language.factory("frame_encoder")
@@ -32,9 +32,9 @@ def make_frame_encoder(nlp: Language, name: str, model: Model) -> Any:
     return _make(".encoder", "FrameEncoder", nlp, name, model, factory="frame_encoder")
 
 
-@Language.factory("tree_encoder")
-def make_tree_encoder(nlp: Language, name: str, model: Model) -> Any:
-    return _make(".tree_encoder", "TreeEncoder", nlp, name, model, factory="tree_encoder")
+@Language.factory("tree_encoder", default_config={"head_rules": {}})
+def make_tree_encoder(nlp: Language, name: str, model: Model, head_rules: dict[str, str]) -> Any:
+    return _make(".tree_encoder", "TreeEncoder", nlp, name, model, factory="tree_encoder", head_rules=head_rules)
 
 
 @Language.factory("chart_parser", default_config=_BARE, default_score_weights=_TREE_SCORES)

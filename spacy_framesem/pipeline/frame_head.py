@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..corpora.inventory import is_finished, read_inventory
+from ..frames.extension import EMPTY, with_annotations
 from ..frames.frame import Frame
-from ..frames.inflection import lexicon_from_annotations
-from ..frames.lexicon import LEXICON_FILE, Lexicon, read_lexicon
+from ..frames.lexicon import LEXICON_FILE, Lexicon
 from ..frames.numbering import Numbering
+from ..nn.weights import carried_over
 from ..scoring.calibration import rescaled
 from ..scoring.frames import Pair
 from ..tokens.frames import read_frames, write_frames
@@ -43,6 +45,7 @@ class FrameHead(Head):
     listens_to = "tree_encoder"
     lexicon: Lexicon
     numbering: Numbering
+    tables: ClassVar[Mapping[str, Sequence[str]]]  # The weights whose first axes follow the lexicon's numbering.
 
     def sizes(self) -> dict[str, int]:
         """The sizes that the lexicon and the upstream module give to this one."""
@@ -51,12 +54,11 @@ class FrameHead(Head):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, lexicon: str | None = None
     ) -> None:
-        """`lexicon` is the path of one. Without it, the training data's own frames, roles and words make one."""
-        if lexicon:
-            inventory = read_lexicon(Path(lexicon))
-        else:
+        """`lexicon` is the path of an inventory. The training data adds its own frames, roles and words."""
+        inventory = read_inventory(Path(lexicon), self.vocab.lang) if lexicon else EMPTY
+        if not (lexicon and is_finished(Path(lexicon))):
             texts = ((example.reference.text, read_frames(example.reference)) for example in get_examples())
-            inventory = lexicon_from_annotations([(text, frame) for text, frames in texts for frame in frames])
+            inventory = with_annotations(inventory, ((text, frame) for text, frames in texts for frame in frames))
         if not inventory.roles:
             raise ValueError(f"'{self.name}' has no lexicon, and found no frame in the training data.")
         self.use_lexicon(inventory)
@@ -65,6 +67,17 @@ class FrameHead(Head):
     def use_lexicon(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.numbering = lexicon.numbering
+
+    def extend(self, lexicon: Lexicon) -> None:
+        """Take a lexicon that holds the present one, and keep all that has been learnt."""
+        numbering, weights = self.numbering, self.module.state_dict()
+        self.use_lexicon(lexicon)
+        self.build(**{**self.cfg["sizes"], **self.sizes()})
+        grown = self.module.state_dict()
+        for name, tables in self.tables.items():
+            rows = [numbering.rows_in(self.numbering, table) for table in tables]
+            weights[name] = carried_over(weights[name], grown[name], rows)
+        self.module.load_state_dict(weights)
 
     def filled_in(self, docs: Sequence[Doc], lacks: Callable[[Frame], Any]) -> list[Frames | None]:
         """Each Doc's frames, once `fill` has seen to those that lack something. None where nothing has changed."""

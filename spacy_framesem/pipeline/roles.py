@@ -14,6 +14,7 @@ from ..nn.predicates import Predicates
 from ..nn.roles import LabelledSpans
 from ..scoring.calibration import calibration_error
 from ..scoring.frames import end_to_end_counts, judged_roles, semeval_counts
+from ..scoring.propositions import proposition_scores
 from ..tokens.frames import is_complete
 from .frame_head import FrameHead, Frames, Placed
 from .grouping import by_length, group_of, padded
@@ -26,6 +27,14 @@ PIECE_THRESHOLD = 0.5
 
 class RoleLabeller(FrameHead):
     """`cfg["threshold"]` is the least probability of a role, and `cfg["piece_threshold"]` that of its further spans."""
+
+    tables = {
+        "backbone.frames.weight": ["frames"],
+        "backbone.units.weight": ["units"],
+        "elements.weight": ["elements"],
+        "names.weight": ["role_names"],
+        "transitions": ["role_names", "role_names"],
+    }
 
     def sizes(self) -> dict[str, int]:
         numbering = self.numbering
@@ -125,6 +134,7 @@ class RoleLabeller(FrameHead):
         from_text = self.pairs(examples)
         return {
             **semeval_counts(given, self.lexicon, with_frames=False).scores("roles"),
+            **proposition_scores(given),
             **end_to_end_counts(from_text).scores("end_to_end"),
             **semeval_counts(from_text, self.lexicon, with_frames=True).scores("full_structure"),
             "roles_calibration_error": calibration_error(judged_roles(from_text)),

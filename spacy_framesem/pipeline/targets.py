@@ -1,13 +1,15 @@
 """The `framenet_targets` component: the words that evoke a frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..errors import InputError
 from ..frames.frame import Frame
 from ..frames.lexicon import Lexicon
 from ..frames.units import MAX_GAP
@@ -25,6 +27,18 @@ GROUP_WORDS = 8192
 
 class TargetFinder(FrameHead):
     """`cfg["eagerness"]` is a bonus, in log-odds, for beginning a target."""
+
+    tables = {"units.weight": ["units"], "kinds.weight": ["kinds"]}
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, lexicon: str | None = None
+    ) -> None:
+        if not any(is_complete(example.reference) for example in get_examples()):
+            raise InputError(
+                f"'{self.name}' cannot be trained from scratch, as no training record has \"complete\": true. Only such "
+                "a record shows which words are no targets. Mark those that have all of their targets, or fine-tune."
+            )
+        super().initialize(get_examples, nlp=nlp, lexicon=lexicon)
 
     def sizes(self) -> dict[str, int]:
         return {"units": len(self.numbering.units) + 1, "kinds": len(self.numbering.kinds) + 1}

@@ -1,17 +1,21 @@
 """The `tree_encoder` component: the GCN and the root-centred backbone, which the three heads share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
 
 from ..nn.batches import Graph, Syntax
+from ..tokens.conventions import write_conventions
 from ..tokens.nodes import ROOT, Nodes
 from ..tokens.records import trees_of_doc
 from ..tokens.trees import forest_version
 from ..tokens.words import Words
+from ..trees.heads import head_rules_of
 from ..trees.labels import CHAIN, inventory
 from .grouping import segment_groups
 from .shared import Shared
@@ -39,6 +43,11 @@ class TreeEncoder(Shared):
     factory = "tree_encoder"
     listens_to = "frame_encoder"
 
+    def __init__(self, vocab: Vocab, model: Model, name: str, head_rules: Mapping[str, str]) -> None:
+        super().__init__(vocab, model, name)
+        head_rules_of(tuple(head_rules.items()))
+        self._head_rules = head_rules
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -60,6 +69,8 @@ class TreeEncoder(Shared):
         """Add the sentences and the trees that are missing, so that a head also works when it runs alone."""
         parser = self.upstream.parser
         (parser if parser and not all(map(forest_version, docs)) else self.upstream).annotate(docs)
+        for doc in docs if self._head_rules or self.vocab.lang != "en" else ():
+            write_conventions(doc, self.vocab.lang, self._head_rules)
 
     def identify(self, docs: Sequence[Doc]) -> Any:
         return self.upstream.key(docs), [forest_version(doc) for doc in docs]

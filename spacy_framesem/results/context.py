@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from ..frames.frame import Context, Frame, Head, Role
-from ..trees.heads import head_word
+from ..trees.heads import PENN, HeadRules, head_word
 from ..trees.outline import Outline
 from ..trees.tree import Tree
 from .lemmas import lemma_of
@@ -13,13 +14,23 @@ from .nesting import parents_of
 from .polarity import Polarity
 
 
+class Conventions(NamedTuple):
+    """Our rules for lemmas, negation and modals are those of English."""
+
+    english: bool = True
+    head_rules: HeadRules = PENN
+
+
 class ParsedText:
     """tree: over all of a text's words. starts, ends: their characters. sentences: first words, then the word count."""
 
-    def __init__(self, tree: Tree, starts: Sequence[int], ends: Sequence[int], sentences: Sequence[int]) -> None:
+    def __init__(
+        self, tree: Tree, starts: Sequence[int], ends: Sequence[int], sentences: Sequence[int], conventions: Conventions
+    ) -> None:
+        self._english, self._head_rules = conventions
         self._outline = Outline(tree)
         self._starts, self._ends, self._sentences = starts, ends, sentences
-        self._polarity = Polarity(self._outline, list(pairwise(sentences)))
+        self._polarity = Polarity(self._outline, list(pairwise(sentences)) if self._english else [])
         self._heads: dict[tuple[int, int], tuple[Head | None, str | None]] = {}
 
     def described(self, frames: Sequence[Frame]) -> Iterator[Frame]:
@@ -30,7 +41,8 @@ class ParsedText:
             for frame, parent in zip(some, parents_of(some), strict=True):
                 roles = frame.roles and tuple([self._role(role) for role in frame.roles])
                 word = self._predicate(frame)
-                context = Context(sentence, word in self._polarity.negated, self._polarity.modals.get(word), parent)
+                negated = word in self._polarity.negated if self._english else None
+                context = Context(sentence, negated, self._polarity.modals.get(word), parent)
                 yield Frame(
                     frame.target, frame.name, frame.lexical_unit, roles, frame.score, frame.alternatives, context
                 )
@@ -57,6 +69,7 @@ class ParsedText:
         nodes = self._outline.within(bisect_right(self._ends, start), bisect_left(self._starts, end))
         if not nodes:
             return None, None
-        word, tree = head_word(self._outline, nodes), self._outline.tree
-        head = Head((self._starts[word], self._ends[word]), lemma_of(tree.words[word], tree.tags[word]))
+        word, tree = head_word(self._outline, nodes, self._head_rules), self._outline.tree
+        lemma = lemma_of(tree.words[word], tree.tags[word]) if self._english else tree.words[word]
+        head = Head((self._starts[word], self._ends[word]), lemma)
         return head, (nodes[0].label or None) if len(nodes) == 1 else None

@@ -31,9 +31,17 @@ _ROLE_KEYS: _Keys = {
     "PHRASE_TYPE": (attrgetter("phrase_type"), str, False),
     "SCORE": (attrgetter("score"), float, False),
 }
+
+
+def _negated(frame: FrameView) -> bool:
+    if frame.negated is None:
+        raise InputError("negation is known only in English, so this text cannot be searched by it")
+    return frame.negated
+
+
 _FRAME_KEYS: _Keys = {
     "LEXICAL_UNIT": (attrgetter("lexical_unit"), str, False),
-    "NEGATED": (attrgetter("negated"), bool, False),
+    "NEGATED": (_negated, bool, False),
     "SCORE": (attrgetter("score"), float, False),
 }
 _OTHER_KEYS = ["FRAME", "INHERITED", "ROLES", "MODAL", "ALTERNATIVE", "PARENT"]

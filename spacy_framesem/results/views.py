@@ -154,7 +154,8 @@ class FrameView:
         return self.passage.sentence_of(self)
 
     @property
-    def negated(self) -> bool:
+    def negated(self) -> bool | None:
+        """None outside English."""
         return self._context.negated
 
     @property
@@ -185,7 +186,7 @@ class FrameView:
     def get(self, role_name: str) -> RoleView | None:
         """The role, or None if the frame has not got it here. A misspelt name of FrameNet's is an error."""
         role = next((role for role in self.roles if role.name == role_name), None)
-        if role is None and self.name in embedded_lexicon().roles and (nearest := _meant(role_name)):
+        if role is None and self.name in embedded_lexicon().roles and (nearest := _meant(self.name, role_name)):
             raise KeyError(f"no frame has a role {role_name!r} (nearest: {', '.join(nearest)})")
         return role
 
@@ -194,6 +195,8 @@ class FrameView:
 
 
 @lru_cache(maxsize=256)
-def _meant(role_name: str) -> list[str]:
-    names = embedded_lexicon().numbering.role_names
-    return [] if role_name in names else difflib.get_close_matches(role_name.capitalize(), names, cutoff=0.75)
+def _meant(frame: str, role_name: str) -> list[str]:
+    lexicon = embedded_lexicon()
+    if role_name in lexicon.numbering.role_names:
+        return []
+    return difflib.get_close_matches(role_name.capitalize(), lexicon.roles[frame], cutoff=0.75)

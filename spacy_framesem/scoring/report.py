@@ -8,10 +8,12 @@ from ..errors import InputError
 from ..frames.lexicon import Lexicon
 from .frames import Pair, end_to_end_counts, frame_counts, semeval_counts, target_counts
 from .parseval import Parseval
+from .propositions import proposition_scores
 
 _COUNTED = {
     "targets": "Targets",
     "roles": "Roles (SemEval-2007 arguments)",
+    "propositions": "Arguments (CoNLL-2005)",
     "frames_from_text": "Targets with their frames",
     "end_to_end": "End to end",
     "full_structure": "Full structure (SemEval-2007)",
@@ -21,6 +23,7 @@ _SINGLE = {
     "frames_acc": "Frames, given the lexical unit",
     "frames_acc_ambiguous": "  on ambiguous units",
     "frames_acc_without_unit": "Frames, given the target alone",
+    "propositions_perfect": "Perfect propositions",
     "tags_acc": "Tags",
     "frames_calibration_error": "Calibration error of frames",
     "roles_calibration_error": "Calibration error of roles",
@@ -32,6 +35,7 @@ def file_scores(gold: Iterable[Record], predicted: Iterable[Record], lexicon: Le
     return {
         **target_counts(pairs).scores("targets"),
         **semeval_counts(pairs, lexicon, with_frames=False).scores("roles"),
+        **proposition_scores(pairs),
         **frame_counts(pairs).scores("frames_from_text"),
         **end_to_end_counts(pairs).scores("end_to_end"),
         **semeval_counts(pairs, lexicon, with_frames=True).scores("full_structure"),
@@ -59,6 +63,22 @@ def report(scores: Mapping[str, float | None]) -> str:
     if not lines:
         raise InputError("nothing to score: the gold has no frames and no trees")
     return "\n".join([f"{'':32}{'Precision':>10}{'Recall':>10}{'F1':>10}", *lines])
+
+
+def comparison(before: Mapping[str, float | None], after: Mapping[str, float | None], *, complete: bool) -> str:
+    """In percent. Precision from text is left out unless the gold is `complete`."""
+    titles = {
+        "frames_from_text_r": "Targets found, with their frames",
+        "frames_acc_without_unit": _SINGLE["frames_acc_without_unit"],
+        "roles_f": "Role F1, given the frames",
+        **({"targets_f": "Target F1", "end_to_end_f": "End-to-end F1"} if complete else {}),
+    }
+    lines = [
+        f"{title:34}{100 * (before[key] or 0):8.1f}{100 * (after[key] or 0):8.1f}"
+        for key, title in titles.items()
+        if after.get(key) is not None
+    ]
+    return "\n".join([f"{'':34}{'Before':>8}{'After':>8}", *lines])
 
 
 def parseval_report(scores: Parseval, *, beta: float, by_label: bool) -> str:

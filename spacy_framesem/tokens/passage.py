@@ -14,6 +14,7 @@ from ..frames.frame import Frame, Head, Role, Spans, text_of
 from ..results.context import ParsedText
 from ..results.views import FrameView
 from ..trees.tree import Phrase, Tree
+from .conventions import read_conventions
 from .frames import read_frames
 from .nodes import read_tables
 from .records import trees_of_doc
@@ -120,7 +121,10 @@ def _described(doc: Doc, frames: tuple[Frame, ...]) -> Sequence[Frame]:
         tuple([names[tag] for tag in tags.tolist()] if parsed else [doc[at].tag_ for at in words.tokens.tolist()]),
         tuple([Phrase(start, end, names[label]) for start, end, label in phrases.tolist()]),
     )
-    return list(ParsedText(tree, words.starts.tolist(), words.ends.tolist(), words.segments.tolist()).described(frames))
+    parsed_text = ParsedText(
+        tree, words.starts.tolist(), words.ends.tolist(), words.segments.tolist(), read_conventions(doc)
+    )
+    return list(parsed_text.described(frames))
 
 
 def long_sentences(doc: Doc) -> list[Span]:

@@ -21,6 +21,7 @@ class AdamW(Optimizer):
         learn_rate: float,
         *,
         encoder_rate: float,
+        table_factor: float,
         warmup_steps: int,
         total_steps: int,
         weight_decay: float,
@@ -28,6 +29,7 @@ class AdamW(Optimizer):
     ) -> None:
         super().__init__(learn_rate, L2=weight_decay, grad_clip=grad_clip, use_averages=False)
         self.encoder_rate = encoder_rate
+        self.table_factor = table_factor
         self.warmup_steps = warmup_steps
         self.total_steps = total_steps
         self.step = 0
@@ -35,10 +37,13 @@ class AdamW(Optimizer):
 
     def of(self, shim: TorchShim) -> torch.optim.AdamW:
         if shim.id not in self._optimizers:
-            weights = [weight for weight in shim.module.parameters() if weight.requires_grad]
+            layers = () if shim.pretrained else shim.module.modules()
+            tables = dict.fromkeys(layer.weight for layer in layers if isinstance(layer, torch.nn.Embedding))
+            weights = [weight for weight in shim.module.parameters() if weight.requires_grad and weight not in tables]
             groups = [
                 {"params": [weight for weight in weights if weight.dim() > 1], "weight_decay": self.L2},
                 {"params": [weight for weight in weights if weight.dim() <= 1], "weight_decay": 0.0},
+                {"params": list(tables), "weight_decay": self.L2, "factor": self.table_factor},
             ]
             self._optimizers[shim.id] = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         return self._optimizers[shim.id]
@@ -49,7 +54,7 @@ class AdamW(Optimizer):
         if self.total_steps:
             factor *= max(0, 1 - self.step / self.total_steps)
         for group in optimizer.param_groups:
-            group["lr"] = factor * (self.encoder_rate if shim.pretrained else self.learn_rate)
+            group["lr"] = factor * group.get("factor", 1) * (self.encoder_rate if shim.pretrained else self.learn_rate)
         if self.grad_clip:
             torch.nn.utils.clip_grad_norm_(shim.module.parameters(), self.grad_clip, error_if_nonfinite=True)
         optimizer.step()
@@ -64,15 +69,20 @@ class AdamW(Optimizer):
 def adamw(
     learn_rate: float = 1e-3,
     encoder_rate: float = 1e-4,
+    table_factor: float = 1.0,
     warmup_steps: int = 0,
     total_steps: int = 0,
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
 ) -> Optimizer:
-    """The rates rise over `warmup_steps`, and fall in a line to 0 at `total_steps` unless that is 0."""
+    """The rates rise over `warmup_steps`, and fall in a line to 0 at `total_steps` unless that is 0.
+
+    table_factor: multiplies `learn_rate` for the embedding tables outside the pretrained encoder.
+    """
     return AdamW(
         learn_rate,
         encoder_rate=encoder_rate,
+        table_factor=table_factor,
         warmup_steps=warmup_steps,
         total_steps=total_steps,
         weight_decay=weight_decay,

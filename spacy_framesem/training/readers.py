@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
+from ..corpora.annotated import read_annotated
 from ..corpora.records import read_lines, read_records, record_from_line
 from ..errors import InputError
 from ..tokens.records import example_of_record
@@ -20,9 +21,13 @@ _COST = "framesem_cost"
 
 
 @registry.readers("spacy-framesem.Corpus.v1")
-def corpus(paths: list[str]) -> Corpus:
-    """Every record of the JSON Lines files, once."""
-    return lambda nlp: (example_of_record(nlp, record) for path in paths for record in read_records(Path(path)))
+def corpus(paths: list[str] | dict[str, str]) -> Corpus:
+    """Every record of the JSON Lines or CoNLL files, once.
+
+    The paths may be the values of a section, since a config's list cannot hold a bare variable.
+    """
+    paths = list(paths.values()) if isinstance(paths, dict) else paths
+    return lambda nlp: (example_of_record(nlp, record) for path in paths for record in read_annotated(Path(path)))
 
 
 @registry.readers("spacy-framesem.Mixture.v1")
@@ -38,7 +43,9 @@ def mixture(
         for drawn in count():
             progress = min(1, drawn / records)
             shares = [first + progress * (last - first) for first, last in zip(first_shares, last_shares, strict=True)]
-            example = example_of_record(nlp, record_from_line(*next(generator.choices(sources, shares)[0])))
+            # spaCy initializes from the first examples alone, so each file is among them.
+            source = sources[drawn] if drawn < len(sources) else generator.choices(sources, shares)[0]
+            example = example_of_record(nlp, record_from_line(*next(source)))
             if encoder:
                 example.predicted.user_data[_COST] = encoder.cost(example.predicted)
             yield example

@@ -1,6 +1,7 @@
 """`spacy train`, with a progress bar, and able to go on from its last checkpoint."""
 
 import json
+import logging
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -16,7 +17,7 @@ from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_evaluation_callback, create_train_batches, update_meta
-from spacy.util import load_config, registry, resolve_dot_names
+from spacy.util import load_config, logger, registry, resolve_dot_names
 from tqdm import tqdm
 
 from ..errors import InputError
@@ -28,8 +29,10 @@ _PROGRESS_FILE = "progress.json"
 _OPTIMIZER_FILE = "optimizer.safetensors"
 
 
-def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_id: int) -> None:
+def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_id: int, quiet: bool = False) -> None:
+    """`quiet` leaves out the line of scores at each checkpoint."""
     config = load_config(config_path, overrides=dict(overrides))
+    logger.addFilter(_is_warranted)
     nlp = init_nlp(config, use_gpu=gpu_id)
     settings = registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = resolve_dot_names(
@@ -64,13 +67,10 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
             for name, weight in settings["score_weights"].items()
             if weight is not None and name in scores
         }
-        tqdm.write(
-            f"step {progress['steps']}: "
-            + "  ".join(
-                [f"{name} {100 * value:.2f}" for name, value in shown.items()]
-                + [f"{name} loss {loss:.1f}" for name, loss in losses.items() if loss]
-            )
-        )
+        figures = [f"{name} {100 * value:.2f}" for name, value in shown.items()]
+        figures += [f"{name} loss {loss:.1f}" for name, loss in losses.items() if loss]
+        if not quiet:
+            tqdm.write(f"step {progress['steps']}: {'  '.join(figures)}")
         losses.clear()
         if score >= progress["best"]:
             progress.update(
@@ -94,6 +94,11 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
     if progress["steps"] % settings["eval_frequency"]:
         checkpoint()
     srsly.write_json(output / LAST / _PROGRESS_FILE, {**progress, "finished": True})
+
+
+def _is_warranted(record: logging.LogRecord) -> bool:
+    """spaCy warns that a frozen encoder must annotate, but ours runs whenever a head asks."""
+    return "needs the component 'frame_encoder' which is frozen" not in record.getMessage()
 
 
 def _save(path: Path, nlp: Language, optimizer: AdamW, progress: dict[str, Any]) -> None:

@@ -24,7 +24,7 @@ class Stepper:
         self._settings = settings
         self._parts = settings["accumulate_gradient"]
         self._cores = torch.get_num_threads()
-        ours = all(isinstance(pipe, Component) for _, pipe in nlp.pipeline)
+        ours = all(isinstance(pipe, Component) or name in settings["frozen_components"] for name, pipe in nlp.pipeline)
         self._threads = (
             min(self._parts, self._cores) if on_cpu and ours and not settings["annotating_components"] else 1
         )
