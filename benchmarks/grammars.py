@@ -15,6 +15,7 @@ from spacy_framesem.scoring.parseval import score_files
 
 HELD_OUT_FILES = 20
 MAX_WORDS = 40
+NLTK_WORDS = 12  # NLTK takes minutes on a sentence of 20.
 KINDS = {"plain": {}, "parent": {"parent": True}, "lexicalized": {"lexicalized": True}}
 
 
@@ -48,7 +49,7 @@ def main():
     options.add_argument("treebank", type=Path)
     options.add_argument("--dev", action="store_true", help="test on the last training files, for making choices")
     options.add_argument("--kinds", nargs="+", default=KINDS, choices=KINDS)
-    options.add_argument("--nltk", type=int, default=0, help="also time NLTK on this many sentences, the first ones")
+    options.add_argument("--nltk", type=int, default=0, help="also time NLTK on this many short sentences, the first ones")
     arguments = options.parse_args()
     files = sorted(arguments.treebank.glob("*.mrg"))[: -HELD_OUT_FILES if arguments.dev else None]
     training = load_trees(*files[:-HELD_OUT_FILES])
@@ -62,7 +63,7 @@ def main():
             f"{kind}: F1 {100 * score_files(gold, found).brackets.f1:.2f}, {len(gold)} sentences in {time.process_time() - began:.1f} s"
         )
         if kind == "plain" and arguments.nltk:
-            against_nltk(parser, [tree.words for tree in gold[: arguments.nltk]])
+            against_nltk(parser, [tree.words for tree in gold if len(tree.words) <= NLTK_WORDS][: arguments.nltk])
 
 
 if __name__ == "__main__":

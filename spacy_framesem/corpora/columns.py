@@ -1,5 +1,6 @@
 """What CoNLL's formats share: a word on each line, and a blank line after each sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -22,7 +23,7 @@ class Block(NamedTuple):
 
 
 def read_blocks(path: Path) -> Iterator[Block]:
-    lines = enumerate((line.strip("\x1a \t\r") for line in read_text(path).split("\n")), 1)
+    lines = enumerate((line.strip("\x1a \t") for line in re.split(r"\r\n?|\n", read_text(path))), 1)
     for filled, group in groupby(lines, lambda item: bool(item[1])):
         if filled:
             numbers, texts = zip(*group, strict=True)

@@ -47,7 +47,7 @@ def _frames(text: str) -> dict[Any, Any]:
         raise InputError(f"over the limit of {MAX_YAML_CHARACTERS:,} characters")
     try:
         data = ruamel_yaml.YAML(typ="safe", pure=True).load(text)
-    except (ruamel_yaml.YAMLError, DuplicateKeyError) as error:
+    except (ruamel_yaml.YAMLError, DuplicateKeyError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = " ".join(str(getattr(error, "problem", error)).split())
         raise InputError(f"line {mark.line + 1}: not YAML ({cause})" if mark else f"not YAML ({cause})") from None

@@ -113,11 +113,14 @@ def record_to_line(record: Record) -> bytes:
 
 def fields_of_line(line: bytes, place: str) -> dict[str, Any]:
     with located(place):
+        text = line.decode(ENCODING)
         try:
-            data = json.loads(line.decode(ENCODING), strict=False)
+            data = json.loads(text, strict=False)
             halved = (b"\\ud" in line or b"\\uD" in line) and _SURROGATE.search(json.dumps(data, ensure_ascii=False))
         except json.JSONDecodeError as error:
             raise InputError(f"not JSON ({error.msg}, column {error.colno}); each line holds one record") from None
+        except ValueError:
+            raise InputError("a number has too many digits; put it in quotation marks") from None
         except RecursionError:
             raise InputError("the JSON is nested too deeply") from None
         if not isinstance(data, dict):

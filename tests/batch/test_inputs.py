@@ -108,13 +108,14 @@ def test_columns_are_chosen_and_none_is_lost(read):
         ("a.jsonl", '[{"text": "a"}]', "one JSON object"),
         ("a.jsonl", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"text": "\\ud800"}', "surrogate"),
+        ("a.jsonl", "9" * 5000, "too many digits"),
         ("a.jsonl.gz", gzip.compress(b"x" * 99)[:-9], "cut-off"),
         ("a.xlsx", CLEAN, "not an Excel workbook"),
         ("a.xlsx", workbook([["body"]]), "--text-column"),
         ("a.parquet", CLEAN, "not a Parquet file"),
         ("a.spacy", CLEAN, "not a .spacy file"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_bad_input_gets_its_place_and_cause(read, name, data, cause):
     (problem,) = read(name, data)

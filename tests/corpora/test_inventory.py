@@ -28,9 +28,10 @@ def test_english_words_are_inflected_and_others_are_listed(tmp_path):
         ("A:\n\troles: [B]", "line 2: not YAML"),
         ("A:\nA:\n", "duplicate key"),
         ("A: !!python/object/apply:os.getcwd []", "not YAML"),
+        ("A: 2020-13-45", "not YAML"),
         ("A: " + "[" * 600, "nested too deeply"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_yaml(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"frames.yml: .*{cause}"):
