@@ -132,7 +132,6 @@ def conll2005_text(record: Record, losses: Counter[str]) -> str:
 
 def _count_losses(record: Record, places: Sequence[tuple[int, int]], losses: Counter[str]) -> None:
     frames = record.frames or ()
-    scored = [item for frame in frames for item in (frame, *(frame.roles or ()))]
     losses.update(
         +Counter(
             {
@@ -141,7 +140,7 @@ def _count_losses(record: Record, places: Sequence[tuple[int, int]], losses: Cou
                 "second sets of trees": bool(record.trees) and record.predicted_trees not in ((), record.trees),
                 "that a record is not complete": not record.complete,
                 "the names of frames": sum(frame.name != PREDICATE for frame in frames),
-                "scores, heads and contexts": sum(item.score != 1 for item in scored),
+                "the scores and contexts of frames": sum(frame.score != 1 or bool(frame.context) for frame in frames),
             }
         )
     )

@@ -76,6 +76,6 @@ class BiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """inputs: [batch, size, input width]. Returns [batch, size, 2 * hidden width]."""
-        inputs = inputs.to(self.leftward.weight_ih_l0.dtype)  # torch picks a kernel by this, before autocast has a say.
+        inputs = inputs.to(next(self.parameters()).dtype)  # torch picks a kernel by this, before autocast has a say.
         leftward = mirrored(self.leftward(mirrored(inputs, lengths))[0], lengths)
         return torch.cat([self.rightward(inputs)[0], leftward], -1)

@@ -1,7 +1,8 @@
 """Precision, recall and F1 from counts or points."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass
@@ -10,7 +11,7 @@ class Counts:
     predicted: float = 0
     gold: float = 0
 
-    def add(self, gold: Mapping[Hashable, float], predicted: Mapping[Hashable, float]) -> None:
+    def add(self, gold: Mapping[Any, float], predicted: Mapping[Any, float]) -> None:
         """Add two sets of items, each item with its points."""
         self.matched += sum(min(points, predicted.get(item, 0)) for item, points in gold.items())
         self.predicted += sum(predicted.values())
