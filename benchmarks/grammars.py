@@ -49,7 +49,9 @@ def main():
     options.add_argument("treebank", type=Path)
     options.add_argument("--dev", action="store_true", help="test on the last training files, for making choices")
     options.add_argument("--kinds", nargs="+", default=KINDS, choices=KINDS)
-    options.add_argument("--nltk", type=int, default=0, help="also time NLTK on this many short sentences, the first ones")
+    options.add_argument(
+        "--nltk", type=int, default=0, help="also time NLTK on this many short sentences, the first ones"
+    )
     arguments = options.parse_args()
     files = sorted(arguments.treebank.glob("*.mrg"))[: -HELD_OUT_FILES if arguments.dev else None]
     training = load_trees(*files[:-HELD_OUT_FILES])

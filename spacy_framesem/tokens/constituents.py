@@ -17,7 +17,7 @@ from spacy.tokens import Doc, Token
 from ..trees.tree import Phrase, Tree
 from .sentences import sentence_starts
 from .trees import Forest, forest_of, forest_version, read_forest, write_forest
-from .words import plain
+from .words import spellings_of
 
 _built: WeakKeyDictionary[Doc, tuple[Any, Any]] = WeakKeyDictionary()
 
@@ -36,7 +36,7 @@ def _of_token(name: str, token: Token) -> Any:
 def _get(doc: Doc) -> Any:
     version = (len(doc), forest_version(doc))
     if doc not in _built or _built[doc][0] != version:
-        forest = read_forest(doc) or (None if any(plain(token.text) for token in doc) else forest_of([], []))
+        forest = read_forest(doc) or (None if any(spellings_of(doc)) else forest_of([], []))
         _built[doc] = version, _constituent_data(doc, forest) if forest else spacy_extensions.NOT_PARSED_SENTINEL
     return _built[doc][1]
 
@@ -51,9 +51,10 @@ def _constituent_data(doc: Doc, forest: Forest) -> Any:
     for start, end, label in zip(first, stop, forest.phrases[:, 2].tolist(), strict=True):
         if start < end and sentence[start] == sentence[end - 1]:
             chains[start, end] = (*chains.get((start, end), ()), forest.names[label])
+    spellings = spellings_of(doc)
     for span in doc.sents:
         # A sentence's top phrase takes in the white space at its edges, so that `sent._.labels` finds it.
-        shown = [token.i for token in span if plain(token.text)] or [span.start]
+        shown = [token.i for token in span if spellings[token.i]] or [span.start]
         top = shown[0], shown[-1] + 1
         chain = chains.pop(top, ())
         if len(shown) == 1:
@@ -72,6 +73,6 @@ def _set(doc: Doc, data: Any) -> None:
     """Keep what the stock `benepar` component found. It has put its tags on the tokens."""
     rows = zip(data.starts.tolist(), data.ends.tolist(), data.labels.tolist(), strict=True)
     phrases = tuple(Phrase(start, end, label) for start, end, chain in rows for label in data.label_vocab[chain])
-    shown = [bool(plain(token.text)) for token in doc]
+    shown = list(map(bool, spellings_of(doc)))
     tree = Tree(tuple(token.text for token in doc), tuple(token.tag_ for token in doc), phrases).select(shown)
     write_forest(doc, forest_of([tree], [(token.idx, token.idx + len(token)) for token in doc if shown[token.i]]))

@@ -19,7 +19,7 @@ from .frames import read_frames
 from .nodes import read_tables
 from .records import trees_of_doc
 from .trees import forest_version, read_forest
-from .words import MAX_SEGMENT, Words, plain
+from .words import MAX_SEGMENT, Words, spellings_of
 
 # What a .spacy file keeps of a record, in `doc.user_data`.
 FIELDS_KEY, MODEL_KEY = "framesem_fields", "framesem_model"
@@ -131,5 +131,6 @@ def long_sentences(doc: Doc) -> list[Span]:
     """The sentences that are too long for one tree, and so are parsed in parts."""
     if len(doc) <= MAX_SEGMENT or not doc.has_annotation("SENT_START"):
         return []
-    long = (sentence for sentence in doc.sents if len(sentence) > MAX_SEGMENT)
-    return [sentence for sentence in long if sum(bool(plain(token.text)) for token in sentence) > MAX_SEGMENT]
+    long = [sentence for sentence in doc.sents if len(sentence) > MAX_SEGMENT]
+    spellings = spellings_of(doc) if long else []
+    return [sentence for sentence in long if sum(map(bool, spellings[sentence.start : sentence.end])) > MAX_SEGMENT]

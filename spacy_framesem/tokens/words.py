@@ -1,5 +1,6 @@
 """The words of a batch of Docs, as the networks see them: one flat sequence, cut into segments."""
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ from .sentences import sentence_starts
 MAX_SEGMENT = 120  # CKY is cubic in a segment's length, and its pieces must fit the encoder.
 
 _PLAIN = str.maketrans({**dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‘’‹›`", "'"), "—": "--", "–": "-", "‐": "-"})
+_TAG = re.compile(r"""</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s?/?>""")
 _CUT_AFTER = {";": 3, ":": 3, ".": 3, "--": 2, ",": 2}
 _CUT_BEFORE = {"and", "but", "or", "so", "then", "because", "while"}
 
@@ -58,7 +60,7 @@ class Words:
         documents = [0]
         sentences: list[int] = []
         for doc in docs:
-            spellings = _spellings(doc)
+            spellings = spellings_of(doc)
             shown = np.flatnonzero([bool(spelling) for spelling in spellings])
             if len(shown):
                 sentence = sentence_starts(doc).cumsum()[shown]
@@ -130,13 +132,26 @@ class Words:
         return starts[first], ends[last]
 
 
-def _spellings(doc: Doc) -> list[str]:
+def spellings_of(doc: Doc) -> list[str]:
+    """Each token's plain spelling, which is empty if it is no word."""
     texts = [token.text for token in doc]
+    if "<" in "".join(texts):
+        _blank_tags(doc, texts)
     if "`" in texts:  # spaCy's tokenizer cuts the quotation mark `` in two.
         for at in range(1, len(texts)):
             if texts[at - 1] == texts[at] == "`":
                 texts[at - 1 : at + 1] = "``", ""
     return list(map(plain, texts))
+
+
+def _blank_tags(doc: Doc, texts: list[str]) -> None:
+    """Take HTML's tags out of the tokens. One that is just a token was given as a word, and stays."""
+    starts = doc.to_array(IDX).tolist()
+    for start, end in reversed([tag.span() for tag in _TAG.finditer(doc.text)]):
+        first, stop = bisect_right(starts, start) - 1, bisect_left(starts, end)
+        if (starts[first], len(doc[first])) != (start, end - start):
+            for at in range(first, stop):
+                texts[at] = texts[at][: max(0, start - starts[at])] + texts[at][end - starts[at] :]
 
 
 def _cuts(texts: Sequence[str], start: int, end: int) -> Iterator[int]:

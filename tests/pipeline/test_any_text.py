@@ -10,7 +10,7 @@ from spacy_framesem.tokens.passage import DocPassage
 from spacy_framesem.tokens.sentences import add_sentences
 from spacy_framesem.trees.places import find_words
 
-WORDS = "She sold gave up the car , . \" ( ) - -LRB- [SEP] </s> n't _ \u200b \u00ad \ufeff \x00 東京 🚗".split(" ")
+WORDS = "She sold gave up the car , . \" ( ) - -LRB- [SEP] </s> <b> n't _ \u200b \u00ad \ufeff \x00 東京 🚗".split(" ")
 SPACES = [" ", " ", " ", "", "\n", "\n\n", "\r\n", "\t", "\u00a0", "\u2028"]
 texts = st.lists(st.tuples(st.sampled_from(WORDS) | st.text(max_size=6), st.sampled_from(SPACES)), max_size=15).map(
     lambda pairs: "".join(word + space for word, space in pairs)
@@ -50,15 +50,17 @@ def test_texts_with_nothing_to_find(nlp, text):
         "The  miller\tsold   the barn.",
         "The miller sold the barn.\n",
         "\n\n The miller sold\r\nthe barn. ",
-        "\ufeffThe miller sold the barn.",
+        "\ufeffThe miller\x00 sold the barn.\x1a",
+        '<p class="lead">The miller <a href=x.html>sold</a> the barn.</p><br/>',
     ],
 )
-def test_spacing_changes_nothing(nlp, text):
-    found = [
-        (name, target, [(role, [word.lstrip("\ufeff") for word in words]) for role, words in roles])
-        for name, target, roles in wording(nlp(text))
-    ]
-    assert found == wording(nlp("The miller sold the barn."))
+def test_spacing_and_markup_change_nothing(nlp, text):
+    assert wording(nlp(text)) == wording(nlp("The miller sold the barn."))
+
+
+def test_a_word_is_found_inside_the_tags_that_a_users_tokenizer_leaves_on_it(nlp):
+    doc = nlp(spacy.blank("en", vocab=nlp.vocab)("The miller <i>sold</i> the barn."))
+    assert ("Commerce_sell", "sold</i") in [(frame.name, frame.target.text) for frame in doc._.frames]
 
 
 def test_the_way_of_typing_changes_nothing(nlp):

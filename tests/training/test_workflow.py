@@ -18,10 +18,10 @@ def spacy_command(folder, *arguments):
 def project(tmp_path_factory, tiny_encoder):
     """A clone in which the sample workflow has run."""
     folder = tmp_path_factory.mktemp("project")
-    for name in ("assets", "configs", "spacy_framesem/embedded/frame_classifier"):
+    for name in ("assets", "configs", "spacy_framesem"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "project.yml", folder)
-    spacy_command(folder, "project", "run", "sample", "--vars.encoder", tiny_encoder)
+    spacy_command(folder, "project", "run", "sample", ".", "--vars.encoder", tiny_encoder)
     return folder
 
 
