@@ -49,8 +49,8 @@ def finetune(
             raise InputError(f"{path}: this lies in the output folder, which is replaced whole")
         if path is not keep:
             path.stat()
-    if keep:
-        keep.mkdir(parents=True)
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise InputError(f"{keep}: --keep needs a new or empty folder")
     from ..training.finetune import finetune
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,6 +23,7 @@ from .tree_encoder import Parsed
 GROUP_WORDS = 4096
 THRESHOLD = 0.35
 PIECE_THRESHOLD = 0.5
+PREPOSITIONAL = "PP"
 
 
 class RoleLabeller(FrameHead):
@@ -74,14 +75,18 @@ class RoleLabeller(FrameHead):
         names = self.numbering.frame_roles[self.numbering.frames[frame.name or ""]]
         first_bar, further_bar = self.cfg.get("threshold", THRESHOLD), self.cfg.get("piece_threshold", PIECE_THRESHOLD)
         roles: list[Role] = []
-        seen = set()
+        seen, stranded = set(), []
         for probability, first, last, label in sorted(pieces, reverse=True):
             if probability >= (further_bar if label in seen else first_bar) and label < len(names):
                 seen.add(label)
                 span = parsed.words.span(offset + first, offset + last)
                 core = self.lexicon.is_core(frame.name, names[label])
                 roles.append(Role(names[label], (span,), core, frame.score * self.calibrated(probability)))
+                if first == last and span not in frame.target and parsed.stands_alone(offset + first, PREPOSITIONAL):
+                    stranded.append((span,))
+        # A stranded preposition, as in "was looked for", can only be a further piece of a role.
         merged = merge_pieces(sorted(roles, key=lambda role: role.spans))
+        merged = tuple(role for role in merged if role.spans not in stranded) if stranded else merged
         return Frame(frame.target, frame.name, frame.lexical_unit, merged, frame.score, frame.alternatives)
 
     def _groups(

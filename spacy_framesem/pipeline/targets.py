@@ -23,6 +23,7 @@ from .grouping import segment_groups, unpadded
 from .tree_encoder import Parsed
 
 GROUP_WORDS = 8192
+PARTICLE = "PRT"
 
 
 class TargetFinder(FrameHead):
@@ -67,9 +68,23 @@ class TargetFinder(FrameHead):
             tags[group.positions[real]] = group_tags.cpu().numpy()[real]
             probabilities[group.positions[real]] = certainty.cpu().numpy()[real]
         scores, documents = probabilities.tolist(), words.document_of.tolist()
+        particles = self._particles(parsed, tags)
         for target in self._targets(words, tags):
             score = self.calibrated(min(map(scores.__getitem__, target)))
+            if (particle := particles.get(target[0])) and len(target) == 1:
+                target.append(particle)
             yield documents[target[0]], Frame(words.spans(target), score=score)
+
+    def _particles(self, parsed: Parsed, tags: NDArray[np.int64]) -> dict[int, int]:
+        """Verb -> its particle further on, where the tree and the lexicon agree. The CRF has seen too few to be sure."""
+        nodes, words = parsed.nodes, parsed.words
+        found = {}
+        for node in np.flatnonzero(nodes.labels == parsed.labels.get(PARTICLE, -1)).tolist():
+            verb, particle = int(nodes.starts[nodes.parents[node]]), int(nodes.starts[node])
+            apart = particle - verb > 1 and tags[particle] == OUTSIDE
+            if apart and self.lexicon.index.exact(words.form([verb, particle])):
+                found[verb] = particle
+        return found
 
     def _targets(self, words: Words, tags: NDArray[np.int64]) -> list[list[int]]:
         """The words of each target."""

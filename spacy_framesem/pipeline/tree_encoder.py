@@ -29,6 +29,13 @@ class Parsed(NamedTuple):
     nodes: Nodes
     graph: Graph
     syntax: Syntax
+    labels: Mapping[str, int]
+
+    def stands_alone(self, word: int, label: str) -> bool:
+        """Whether the word is by itself a phrase with this label."""
+        nodes = self.nodes
+        node = nodes.parents[nodes.leaves[word]]
+        return nodes.ends[node] - nodes.starts[node] == 1 and nodes.labels[node] == self.labels.get(label)
 
     def require_trees(self, documents: Iterable[int]) -> None:
         if not all(self.nodes.parsed[document] for document in documents):
@@ -93,4 +100,5 @@ class TreeEncoder(Shared):
         arrays: Any = nodes.labels, nodes.starts, nodes.ends, nodes.parents, nodes.leaves, nodes.labels[nodes.leaves]
         graph = Graph(*arrays, nodes.depth)  # type: ignore[call-arg]
         rows = words.segments_in(nodes.parsed)
-        return Parsed(words, nodes, graph, run((vectors, graph, segment_groups(words.segments, rows, GROUP_WORDS))))
+        syntax = run((vectors, graph, segment_groups(words.segments, rows, GROUP_WORDS)))
+        return Parsed(words, nodes, graph, syntax, self.cfg["names"])

@@ -63,6 +63,16 @@ def test_a_word_is_found_inside_the_tags_that_a_users_tokenizer_leaves_on_it(nlp
     assert ("Commerce_sell", "sold</i") in [(frame.name, frame.target.text) for frame in doc._.frames]
 
 
+def test_a_particle_after_the_object_joins_its_verb(nlp):
+    assert "give up.v" in [frame.lexical_unit for frame in nlp("The thief gave the knife up and left.")._.frames]
+
+
+def test_a_stranded_preposition_is_no_role_by_itself(nlp):
+    docs = nlp.pipe(["The stolen rings were searched for.", "A doctor was sent for."])
+    roles = [role.text for doc in docs for frame in doc._.frames for role in frame.roles]
+    assert roles and "for" not in roles
+
+
 def test_the_way_of_typing_changes_nothing(nlp):
     spellings = ['"We didn\'t leave," she said.', "“We didn’t leave,” she said.", "`` We did n't leave , '' she said ."]
     found = [[(f.name, [role.name for role in f.roles]) for f in doc._.frames] for doc in nlp.pipe(spellings)]

@@ -85,11 +85,11 @@ def test_on_the_small_english_model():
 
 
 def test_given_targets_and_frames_are_kept_and_filled_in(nlp):
-    doc = nlp.make_doc("The owner fired the guard and doomscrolled.")
+    doc = nlp.make_doc("The owner fired the guard. We doomscrolled.")
     given = [
         doc[2:3],
         {"target": {"spans": [[10, 15]]}, "name": "Shoot_projectiles"},
-        doc[6:7],
+        doc[7:8],
         {"target": {"spans": [[21, 24]]}},
     ]
     doc._.frames = given
