@@ -83,6 +83,7 @@ def finetune(
     lexicon = with_annotations(known, _annotations(train))
     lexicon = replace(lexicon, roles=with_annotations(lexicon, _annotations(dev)).roles)
 
+    before = _scores(nlp, dev)
     for part, records in {"train": train, "rehearsal": _rehearsal(nlp, own) or train, "dev": dev}.items():
         write_records(work / f"{part}.jsonl", records)
     (work / LEXICON_FILE).write_bytes(lexicon.to_bytes())
@@ -90,7 +91,6 @@ def finetune(
     steps = steps or min(max(_EPOCHS * words // _WORDS_A_STEP, _LEAST_STEPS), _MOST_STEPS)
     _write_config(work / "config.cfg", nlp, {"model": model_folder(model), "data": work}, steps)
 
-    before = _scores(nlp, dev)
     run.train(work / "config.cfg", work, {}, gpu_id=gpu_id, quiet=True)
     name = re.sub(r"\W", "_", output.resolve().name, flags=re.ASCII).lower()
     export(load_pipeline(str(work / run.LAST)), output, {"name": name, "version": "0.0.0"})
@@ -118,7 +118,12 @@ def _split(records: Sequence[Record]) -> list[list[Record]]:
 
 
 def _rehearsal(nlp: Language, lexicon: Lexicon) -> list[Record]:
-    """The pipeline's own parses of the only text that travels with it: its lexicon's definitions."""
+    """The pipeline's own parses of the only text that travels with it: its lexicon's definitions.
+
+    The pipeline loses its tuned thresholds here. Learning from what they have cut would apply them twice.
+    """
+    for head in _heads(nlp):
+        head.cfg = {"sizes": head.cfg["sizes"]}
     texts = [*lexicon.definitions.values(), *(t for roles in lexicon.role_definitions.values() for t in roles.values())]
     sentences = {sentence for text in texts for sentence in re.split(r"(?<=[.?!])\s+", text)}
     fitting = sorted(sentence for sentence in sentences if 5 <= len(sentence.split()) <= 25 and "_" not in sentence)
