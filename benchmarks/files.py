@@ -70,9 +70,12 @@ def opening_time(browser, path):
     for _ in range(5):
         page = browser.new_page()
         page.goto(path.as_uri())
-        times.append(page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart"))
+        painted = page.wait_for_function("performance.getEntriesByName('first-contentful-paint')[0]?.startTime")
+        times.append(
+            (painted.json_value(), page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart"))
+        )
         page.close()
-    return statistics.median(times)
+    return "shown after {:.0f} ms, loaded after {:.0f} ms".format(*map(statistics.median, zip(*times, strict=True)))
 
 
 def main():
@@ -92,9 +95,7 @@ def main():
         with sync_playwright() as driver:
             browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
             for count, path in ((10, Path(name, "10.html")), (SIZES[-1], Path(name, f"{SIZES[-1]}/out.html"))):
-                print(
-                    f"The page for {count} texts: {path.stat().st_size / 1e6:.2f} MB, {opening_time(browser, path):.0f} ms"
-                )
+                print(f"The page for {count} texts: {path.stat().st_size / 1e6:.2f} MB, {opening_time(browser, path)}")
 
 
 if __name__ == "__main__":

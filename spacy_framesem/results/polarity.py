@@ -67,7 +67,7 @@ class Polarity:
         adverb, host = path[:2]
         if host.label in {"VP", *_CLAUSES}:
             children = self._outline.children(host)
-            clause = next((node for node in children if node.start == adverb.end and node.label == "S"), None)
+            clause = next((node for node in children if node.start == adverb.end and node.label in ("S", "VP")), None)
             if clause and self._words[adverb.end] == "to" and self._words[adverb.start - 1] not in _COPULAS:
                 yield from self._predicates([clause])  # "decided not to go"
                 return
@@ -87,7 +87,10 @@ class Polarity:
         while len(path) > 2 and path[1].label == "NP" and path[1].start == path[0].start:
             path = path[1:]
         if path[1].label in _CLAUSES:
-            yield from self._after(path)
+            # "No fool, she left" has another subject.
+            later = (node.label for node in self._outline.children(path[1]) if node.start >= path[0].end)
+            if "NP" not in takewhile(lambda label: label != "VP", later):
+                yield from self._after(path)
         elif path[1].label == "VP" and self._words[noun] in {*_NEGATIVE_NOUNS, "one"}:
             yield from (node.start for node in self._outline.children(path[1]) if node.label.startswith("VB"))
 
@@ -96,7 +99,9 @@ class Polarity:
         pending = list(phrases)
         while pending:
             children = self._outline.children(pending.pop())
-            pending += [node for node in children if node.label == "VP"]
+            # An infinitive after a verb is a lower clause, though a tree may lack its S.
+            lower = any(node.label.startswith("VB") for node in children)
+            pending += [n for n in children if n.label == "VP" and not (lower and self._words[n.start] == "to")]
             yield from self._verbs(children)
 
     def _verbs(self, children: list[Node]) -> Iterator[int]:

@@ -23,6 +23,8 @@ def frames_of(record):
         ("(VP (VBD did) (RB not) (VP (VB say) (SBAR (S (NP (PRP we)) (VP (VB attack))))))", False, None),
         ("(VP (VP (VBD did) (RB not) (VP (VB wait))) (CC but) (VP (VB attack)))", False, None),
         ("(VP (CONJP (RB not) (RB only)) (VP (VB attack)))", False, None),
+        ("(VP (VBD were) (RB not) (VP (VBN told) (VP (TO to) (VP (VB attack)))))", False, None),
+        ("(VP (VBD chose) (RB not) (VP (TO to) (VP (VB attack))))", True, None),
         ("(VP (VBD saw) (NP (DT no) (NN attack)))", True, None),
         ("(VP (VB attack) (NP (NN nobody)))", True, None),
         ("(VP (VBD did) (RB not) (VP (VB launch) (NP (DT an) (NN attack))))", True, None),
