@@ -1,6 +1,7 @@
 """Tokenizer rules for scraped and exported text."""
 
 from collections.abc import Callable
+from typing import Any
 
 from spacy.language import Language
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, registry
@@ -14,7 +15,8 @@ def split_markup() -> Callable[[Language], Language]:
     """For [initialize.before_init]: spaCy would leave a word in one token with the tags or control characters on it."""
 
     def before_init(nlp: Language) -> Language:
-        rules, tokenizer = nlp.Defaults, nlp.tokenizer
+        rules = nlp.Defaults
+        tokenizer: Any = nlp.tokenizer
         tokenizer.prefix_search = compile_prefix_regex([_INVISIBLE, *(rules.prefixes or ())]).search
         tokenizer.suffix_search = compile_suffix_regex([_INVISIBLE, *(rules.suffixes or ())]).search
         tokenizer.infix_finditer = compile_infix_regex([*_AT_TAGS, *(rules.infixes or ())]).finditer
