@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..tokens.records import doc_of_record, trees_of_doc
 from .parser import made_by
 
-FRAME_FACTORIES = ("tree_encoder", "framenet_targets", "frame_classifier", "frame_roles")
+_FRAME_FACTORIES = ("tree_encoder", "framenet_targets", "frame_classifier", "frame_roles")
 
 
 def parse_trees(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
@@ -20,7 +20,7 @@ def parse_trees(nlp: Language, records: Iterable[Record]) -> Iterator[Record]:
     if not made_by(nlp, "chart_parser", "benepar_parser", "pcfg_parser", "benepar"):
         raise InputError("the pipeline has no component that makes trees")
     docs = ((doc_of_record(nlp, record), record) for record in records)
-    for doc, record in nlp.pipe(docs, as_tuples=True, disable=made_by(nlp, *FRAME_FACTORIES)):
+    for doc, record in nlp.pipe(docs, as_tuples=True, disable=made_by(nlp, *_FRAME_FACTORIES)):
         yield replace(record, predicted_trees=trees_of_doc(doc))
 
 

@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy.util import load_config, registry
 
 from ..batch.job import model_folder
-from ..batch.parser import load_pipeline, made_by
-from ..batch.trees import FRAME_FACTORIES, parse_trees
+from ..batch.parser import load_pipeline
+from ..batch.trees import parse_trees
 from ..corpora.inventory import read_inventory
 from ..corpora.records import Record, write_records
 from ..corpora.splits import fingerprint
@@ -132,12 +132,12 @@ def _rehearsal(nlp: Language, lexicon: Lexicon) -> list[Record]:
 
 
 def _write_config(path: Path, nlp: Language, paths: dict[str, Path], steps: int) -> None:
-    """The encoder and the trees stay as they are."""
+    """Only the three heads learn."""
     config = load_config(_TEMPLATE)
     config["paths"] = {name: str(place.resolve()) for name, place in paths.items()}
     config["nlp"] = {"lang": nlp.lang, "pipeline": nlp.pipe_names, "tokenizer": nlp.config["nlp"]["tokenizer"]}
     config["components"] = {name: {"source": "${paths.model}"} for name in nlp.pipe_names}
-    frozen = [name for name in nlp.pipe_names if name not in made_by(nlp, *FRAME_FACTORIES)]
+    frozen = [name for name in nlp.pipe_names if name not in {head.name for head in _heads(nlp)}]
     config["training"].update(max_steps=steps, frozen_components=frozen)
     config.to_disk(path, interpolate=False)
 

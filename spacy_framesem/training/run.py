@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -97,8 +98,8 @@ def train(config_path: Path, output: Path, overrides: Mapping[str, Any], *, gpu_
 
 
 def _is_warranted(record: logging.LogRecord) -> bool:
-    """spaCy warns that a frozen encoder must annotate, but ours runs whenever a head asks."""
-    return "needs the component 'frame_encoder' which is frozen" not in record.getMessage()
+    """spaCy warns that a frozen encoder must annotate, but ours run whenever a head asks."""
+    return not re.search("needs the component '(frame|tree)_encoder' which is frozen", record.getMessage())
 
 
 def _save(path: Path, nlp: Language, optimizer: AdamW, progress: dict[str, Any]) -> None:
