@@ -70,10 +70,9 @@ def opening_time(browser, path):
     for _ in range(5):
         page = browser.new_page()
         page.goto(path.as_uri())
-        painted = page.wait_for_function("performance.getEntriesByName('first-contentful-paint')[0]?.startTime")
-        times.append(
-            (painted.json_value(), page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart"))
-        )
+        page.wait_for_timeout(300)
+        painted = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
+        times.append((painted, page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart")))
         page.close()
     return "shown after {:.0f} ms, loaded after {:.0f} ms".format(*map(statistics.median, zip(*times, strict=True)))
 
