@@ -15,9 +15,10 @@ def merged(base: Lexicon, added: Lexicon) -> Lexicon:
     def united(old: Mapping[str, Sequence[str]], new: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
         return {**old, **{key: list(dict.fromkeys([*old.get(key, ()), *values])) for key, values in new.items()}}
 
-    roles = {frame: dict(types) for frame, types in base.roles.items()}
+    roles = dict(base.roles)
     for frame, types in added.roles.items():
-        roles[frame] = {**roles.get(frame, {}), **types, **roles.get(frame, {})}
+        own = roles.get(frame, {})
+        roles[frame] = {**own, **{role: kind for role, kind in types.items() if role not in own}}
     return Lexicon(
         roles,
         united(base.units, added.units),
