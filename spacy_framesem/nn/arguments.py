@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import crf, semi_markov
-from .layers import IMPOSSIBLE, Dropout, length_mask
+from .layers import IMPOSSIBLE, Dropout, length_mask, product
 from .precision import full_precision
 from .predicates import Predicates, View
 
@@ -78,7 +78,7 @@ class BilinearSpanCRF(nn.Module):
 
     def _emit(self, view: View) -> Tensor:
         by_tag = self.bilinear(self.predicate(view.predicate).tanh()).unflatten(-1, (-1, 3))
-        return (self.word(view.words).tanh() @ by_tag).float()
+        return product(self.word(view.words).tanh(), by_tag)
 
 
 class SemiMarkovSpanCRF(nn.Module):
@@ -128,7 +128,7 @@ class SemiMarkovSpanCRF(nn.Module):
         predicate = self.predicate(view.predicate)[:, None]
         hidden = self.dropout(functional.gelu(self.word(view.words) + predicate[..., :width]))
         opens, closes, opens_with, closes_with = self.edges(hidden).split(self.widths, -1)
-        scores = (opens_with @ closes_with.mT).float() / self.widths[-1] ** 0.5
+        scores = product(opens_with, closes_with.mT) / self.widths[-1] ** 0.5
         if self.node and self.constituent:
             bonus = (
                 self.constituent(functional.gelu(self.node(view.nodes) + predicate[..., width:])).squeeze(-1).float()
@@ -139,7 +139,7 @@ class SemiMarkovSpanCRF(nn.Module):
 
         in_sentence = length_mask(group.sentence.lengths, size)
         absent = ~(in_sentence[..., None] & (group.elements > 0)[:, None])
-        edges = torch.stack([opens @ roles.mT, closes @ roles.mT]).float().masked_fill(absent, IMPOSSIBLE)
+        edges = torch.stack([product(opens, roles.mT), product(closes, roles.mT)]).masked_fill(absent, IMPOSSIBLE)
         with full_precision(scores.device):
             # A role mostly has one span, so the words compete for each role's edges.
             edges = edges - self.rivalry * functional.softplus(edges.logsumexp(2, keepdim=True)) - 1

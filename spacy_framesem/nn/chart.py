@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from .batches import Group
 from .cky import best_spans
-from .layers import Dropout, Head, feed_forward, length_mask, rows
+from .layers import Dropout, Head, feed_forward, length_mask, product, rows
 
 
 class GoldTrees(NamedTuple):
@@ -89,8 +89,8 @@ class ChartCKY(Head):
         fences = self.dropout(functional.gelu(self.fence(torch.cat([padded[:, :-1], padded[:, 1:]], -1))))
         opens, opens_with, closes, closes_with = self.edges(fences).chunk(4, -1)
         added = self.span((opens[:, :-1, None] + closes[:, None, 1:]).relu_()).squeeze(-1)
-        multiplied = opens_with[:, :-1] @ closes_with[:, 1:].mT
-        return fences, added.float() + multiplied.float() / opens.shape[-1] ** 0.5, self.tag(words)
+        multiplied = product(opens_with[:, :-1], closes_with[:, 1:].mT)
+        return fences, added.float() + multiplied / opens.shape[-1] ** 0.5, self.tag(words)
 
     def _label(self, fences: Tensor, spans: Tensor) -> Tensor:
         edges = spans[:, :1] * fences.shape[1] + spans[:, 1:] + torch.arange(2, device=spans.device)

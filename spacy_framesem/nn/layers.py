@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from .precision import full_precision
+
 IMPOSSIBLE = -1e9  # A log-space zero that gives no NaN in a gradient.
 
 
@@ -28,6 +30,8 @@ class Dropout(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         if not self.training or not self.p:
             return values
+        if values.is_cuda:
+            return nn.functional.dropout(values, self.p)
         words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device).random_(-(2**63), None)
         keep = words.view(torch.uint8)[: values.numel()].view(values.shape) >= round(self.p * 256)
         return values * keep.to(values.dtype).div_(1 - self.p)
@@ -46,6 +50,12 @@ def feed_forward(input_width: int, hidden_width: int, output_width: int, *, drop
 def rows(table: Tensor, indices: Tensor) -> Tensor:
     """`table[indices]`, but several times as fast, forwards and backwards."""
     return table.index_select(0, indices.flatten()).view(*indices.shape, *table.shape[1:])
+
+
+def product(left: Tensor, right: Tensor) -> Tensor:
+    """A batched matrix product in float32, for which a CPU need not compile a kernel for every new shape."""
+    with full_precision(left.device):
+        return left.float() @ right.float()
 
 
 def length_mask(lengths: Tensor, size: int) -> Tensor:
@@ -76,6 +86,16 @@ class BiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """inputs: [batch, size, input width]. Returns [batch, size, 2 * hidden width]."""
-        inputs = inputs.to(next(self.parameters()).dtype)  # torch picks a kernel by this, before autocast has a say.
-        leftward = mirrored(self.leftward(mirrored(inputs, lengths))[0], lengths)
-        return torch.cat([self.rightward(inputs)[0], leftward], -1)
+        inputs = inputs.to(self.leftward.weight_ih_l0.dtype)  # torch picks a kernel by this, before autocast has a say.
+        leftward = mirrored(_states(self.leftward, mirrored(inputs, lengths)), lengths)
+        return torch.cat([_states(self.rightward, inputs), leftward], -1)
+
+
+def _states(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
+    batch, size, _ = inputs.shape
+    if inputs.is_cuda:
+        with full_precision(inputs.device):  # Autocast would take float16, in which small gradients vanish.
+            return lstm(inputs)[0]
+    if batch * size <= 512:  # Each new shape has its kernel compiled, which takes longer than a little padding.
+        inputs = nn.functional.pad(inputs, (0, 0, 0, -size % 4, 0, batch % 2 if batch > 1 else 0))
+    return lstm(inputs)[0][:batch, :size]

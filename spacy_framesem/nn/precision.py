@@ -1,12 +1,10 @@
 """Reduced precision, on the hardware where it is faster."""
 
-import copy
 import os
 from functools import cache
 from typing import Any
 
 import torch
-from torch import nn
 
 PRECISION_VARIABLE = "FRAMESEM_PRECISION"
 
@@ -31,13 +29,3 @@ def mixed_precision(device: torch.device) -> Any:
 
 def full_precision(device: torch.device) -> Any:
     return torch.autocast(device.type, enabled=False)
-
-
-def narrowed(module: nn.Module) -> nn.Module:
-    """A twin of the module with its matrices in bfloat16, which autocast would otherwise convert at every call."""
-    twins: dict[int, Any] = {id(tensor): tensor for tensor in (*module.parameters(), *module.buffers())}
-    for layer in module.modules():
-        if isinstance(layer, nn.Linear | nn.Embedding | nn.LSTM):
-            for weight in layer.parameters():
-                twins[id(weight)] = nn.Parameter(weight.detach().bfloat16(), requires_grad=False)
-    return copy.deepcopy(module, twins)

@@ -10,7 +10,7 @@ from torch.nn import functional
 from . import crf
 from .arguments import Arguments, BilinearSpanCRF, SemiMarkovSpanCRF
 from .batches import Graph, Syntax
-from .layers import IMPOSSIBLE, Dropout, Head, embedding
+from .layers import IMPOSSIBLE, Dropout, Head, embedding, product
 from .predicates import PredicateBackbone, Predicates, View
 
 
@@ -82,9 +82,9 @@ class RoleCRF(Head):
         self, view: View, group: Predicates, roles: Tensor, spans: Arguments, opinion: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The emissions, transitions and lengths of the CRF over a target's spans."""
-        sums = spans.covers(view.words.shape[1]).to(view.words.dtype) @ view.words
+        sums = product(spans.covers(view.words.shape[1]), view.words)
         features = self.emit(self.span(self.norm(sums)) + self.predicate(view.predicate)[:, None])
-        emissions = ((features @ roles.mT).float() + opinion).masked_fill(group.elements[:, None] == 0, IMPOSSIBLE)
+        emissions = (product(features, roles.mT) + opinion).masked_fill(group.elements[:, None] == 0, IMPOSSIBLE)
         names = functional.pad(group.names, (0, 1))
         transitions = self.transitions.take(names[:, :, None] * len(self.transitions) + names[:, None])
         transitions = transitions + self.repetition * torch.eye(names.shape[1], device=names.device)

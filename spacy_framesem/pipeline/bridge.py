@@ -1,6 +1,5 @@
 """The one bridge between thinc and torch."""
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -9,12 +8,11 @@ import torch
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 from torch import nn
 
-from ..nn.precision import mixed_precision, narrowed, uses_bfloat16
+from ..nn.inference import Twin
+from ..nn.precision import mixed_precision, uses_bfloat16
 from ..nn.weights import weights_from_bytes, weights_to_bytes
 
 Builder = Callable[..., nn.Module]
-
-_MODE_LOCK = threading.Lock()
 
 
 class TorchShim(PyTorchShim):
@@ -29,7 +27,10 @@ class TorchShim(PyTorchShim):
         self.pretrained = pretrained
         self.rate_scale = 1.0
         self.revision = 0
-        self._narrowed: nn.Module | None = None
+        self._twin: Twin | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_twin": None}  # Packed weights suit one machine, and cannot be pickled.
 
     @property
     def module(self) -> Any:
@@ -39,20 +40,19 @@ class TorchShim(PyTorchShim):
 
     @module.setter
     def module(self, module: nn.Module) -> None:
-        self._model = module.to(get_torch_default_device()).eval()
+        self._model = module.to(get_torch_default_device()).train()
         self._changed()
 
     def predict(self, inputs: Any) -> Any:
-        module = self._in_mode(training=False)
-        device = self.device
-        if uses_bfloat16(device):
-            module = self._narrowed = self._narrowed or narrowed(module)
-        with torch.inference_mode(), mixed_precision(device):
-            return module(*_on_device(inputs, device))
+        twin = self._twin
+        if not twin or twin.bfloat16 != uses_bfloat16(twin.device):
+            twin = self._twin = Twin.of(self.module, self.device)
+        with torch.inference_mode(), mixed_precision(twin.device):
+            return twin.module(*_on_device(inputs, twin.device))
 
     def begin_update(self, inputs: Any) -> tuple[Any, Callable[[Any], None]]:
         with torch.enable_grad(), mixed_precision(self.device):
-            outputs = self._in_mode(training=True)(*_on_device(inputs, self.device))
+            outputs = self.module(*_on_device(inputs, self.device))
 
         def backprop(gradients: Any) -> None:
             """Gradients flow into the weights, and into the `grad` of any input that has asked for one."""
@@ -81,12 +81,8 @@ class TorchShim(PyTorchShim):
         super().to_device(device_type, device_id)
         self._changed()
 
-    def _in_mode(self, *, training: bool) -> nn.Module:
-        with _MODE_LOCK:
-            return self.module if self.module.training == training else self.module.train(training)
-
     def _changed(self) -> None:
-        self._narrowed = None
+        self._twin = None
         self.revision += 1
 
 

@@ -6,14 +6,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from thinc.api import get_current_ops
 
 from ..nn.batches import Group
 
 Indices = NDArray[np.int64]
 
+GPU_FACTOR = 16
+
+
+def scaled(budget: int) -> int:
+    """A CPU is fastest on groups that fit its cache, and a GPU on as few groups as possible."""
+    return budget * GPU_FACTOR if get_current_ops().device_type == "gpu" else budget
+
 
 def by_length(lengths: Indices, budget: int) -> Iterator[Indices]:
-    """Split rows into groups, each of at most `budget` cells once padded to its longest row."""
+    """Split rows into groups, each of at most the scaled `budget` of cells once padded to its longest row."""
+    budget = scaled(budget)
     order = np.argsort(-lengths, kind="stable")
     done = 0
     while done < len(order):

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from ..nn.encoders import Pieces
 from ..tokens.words import Words
-from .grouping import Indices, by_length
+from .grouping import Indices, by_length, scaled
 
 MAX_PIECES = 4  # For one word: its first ones and its last. MAX_SEGMENT such words fit 512 positions.
 MAX_LETTERS = 60
@@ -93,4 +93,4 @@ class Splitter:
         sizes = -(-lengths // BUCKET) * BUCKET
         for size in np.unique(sizes).tolist():
             rows = np.flatnonzero(sizes == size)
-            yield from ((some, size) for some in np.array_split(rows, -(-len(rows) * size // GROUP_PIECES)))
+            yield from ((some, size) for some in np.array_split(rows, -(-len(rows) * size // scaled(GROUP_PIECES))))

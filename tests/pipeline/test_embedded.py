@@ -125,6 +125,11 @@ def test_a_long_doc_in_windows_has_the_same_frames(nlp, monkeypatch):
     assert outline(nlp(f"{TEXT} " * 5)) == whole
 
 
+def test_frames_do_not_depend_on_the_batch(nlp):
+    texts = [TEXT, "Prices rose.", f"Nobody said that {TEXT}", "She sold the car to a dealer in March."]
+    assert [outline(doc) for doc in nlp.pipe(texts * 3)] == [outline(nlp(text)) for text in texts] * 3
+
+
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 def test_each_precision_can_be_forced(nlp, monkeypatch, precision):
     monkeypatch.setenv(PRECISION_VARIABLE, precision)
