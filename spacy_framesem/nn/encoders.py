@@ -20,8 +20,13 @@ class Pieces(NamedTuple):
 
 
 class TransformerEncoder(nn.Module):
-    def __init__(self, *, transformer: Any, freeze_embeddings: bool) -> None:
+    """piece_dropout: the share of pieces that training replaces by the `unknown` one, so that context must decide."""
+
+    def __init__(
+        self, *, transformer: Any, freeze_embeddings: bool = False, piece_dropout: float = 0.0, unknown: int = 0
+    ) -> None:
         super().__init__()
+        self.piece_dropout, self.unknown = piece_dropout, unknown
         self.transformer = transformer.get_encoder() if transformer.config.is_encoder_decoder else transformer
         self.width: int = transformer.config.hidden_size
         if getattr(self.transformer, "pooler", None) is not None:
@@ -40,7 +45,10 @@ class TransformerEncoder(nn.Module):
         return vectors
 
     def _words(self, pieces: Pieces) -> Tensor:
-        states = self.transformer(input_ids=pieces.ids, attention_mask=pieces.mask).last_hidden_state.flatten(0, 1)
+        ids = pieces.ids
+        if self.training and self.piece_dropout:
+            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.piece_dropout, self.unknown)
+        states = self.transformer(input_ids=ids, attention_mask=pieces.mask).last_hidden_state.flatten(0, 1)
         return (rows(states, pieces.first) + rows(states, pieces.last)) / 2
 
 

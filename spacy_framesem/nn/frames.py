@@ -10,7 +10,6 @@ from .batches import Syntax
 from .layers import IMPOSSIBLE, Dropout, Head, embedding, summed
 
 RANKED = 4
-PRIOR_SCALE = 10.0  # A sense is seen in few steps, so its prior must learn faster than the other weights.
 
 
 class Candidates(NamedTuple):
@@ -29,6 +28,8 @@ class Candidates(NamedTuple):
 
 
 class FrameClassifier(Head):
+    """prior_scale: a sense is seen in few steps, so its prior must learn this much faster than the other weights."""
+
     def __init__(
         self,
         *,
@@ -39,9 +40,11 @@ class FrameClassifier(Head):
         width: int,
         dropout: float,
         unmasked_weight: float,
+        prior_scale: float,
     ) -> None:
         super().__init__()
         self.unmasked_weight = unmasked_weight
+        self.prior_scale = prior_scale
         self.hidden = nn.Sequential(
             nn.Linear(input_width, 2 * width),
             nn.LeakyReLU(),
@@ -83,5 +86,5 @@ class FrameClassifier(Head):
         unmasked = self.frames(hidden).float()
         everywhere, in_running_text = self.priors(candidates.senses).float().unbind(-1)
         masked = unmasked.gather(1, candidates.frames) + self.kinds(hidden).float().gather(1, candidates.kinds)
-        masked = masked + PRIOR_SCALE * (everywhere + in_running_text * candidates.running[:, None])
+        masked = masked + self.prior_scale * (everywhere + in_running_text * candidates.running[:, None])
         return unmasked, masked.masked_fill(candidates.senses == 0, IMPOSSIBLE)

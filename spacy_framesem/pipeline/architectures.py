@@ -33,13 +33,16 @@ def embedded() -> Model:
 
 @registry.architectures("spacy-framesem.TransformerEncoder.v1")
 def transformer_encoder(
-    name: str, transformer_config: dict[str, Any] | None = None, freeze_embeddings: bool = False
+    name: str,
+    transformer_config: dict[str, Any] | None = None,
+    freeze_embeddings: bool = False,
+    piece_dropout: float = 0.0,
 ) -> Model:
     from . import sources
 
     return torch_model(
         "transformer_encoder",
-        partial(sources.build_transformer, freeze_embeddings=freeze_embeddings),
+        partial(sources.build_transformer, freeze_embeddings=freeze_embeddings, piece_dropout=piece_dropout),
         pretrained=True,
         prepare=partial(sources.prepare_transformer, name=name, transformer_config=transformer_config or {}),
         featurizer=sources.transformer_featurizer,
@@ -84,8 +87,12 @@ def target_crf(width: int = 192, lexicon_width: int = 32, dropout: float = 0.2, 
 
 
 @registry.architectures("spacy-framesem.FrameClassifier.v1")
-def frame_classifier(width: int = 320, dropout: float = 0.15, unmasked_weight: float = 0.5) -> Model:
-    build = partial(FrameClassifier, width=width, dropout=dropout, unmasked_weight=unmasked_weight)
+def frame_classifier(
+    width: int = 320, dropout: float = 0.15, unmasked_weight: float = 0.5, prior_scale: float = 10.0
+) -> Model:
+    build = partial(
+        FrameClassifier, width=width, dropout=dropout, unmasked_weight=unmasked_weight, prior_scale=prior_scale
+    )
     return torch_model("frame_classifier", build)
 
 

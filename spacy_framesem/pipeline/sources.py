@@ -21,13 +21,11 @@ def prepare_transformer(vocab: Vocab, *, name: str, transformer_config: dict[str
     loaded = huggingface_from_pretrained(name, {}, dict(transformer_config))
     config = json.loads(loaded.transformer.config.to_json_string(use_diff=False))
     settings = {key: value for key, value in config.items() if not key.startswith("_") and key != "dtype"}
-    weights = TransformerEncoder(transformer=loaded.transformer, freeze_embeddings=False).state_dict()
+    weights = TransformerEncoder(transformer=loaded.transformer).state_dict()
     return {"config": settings, "splitter": describe_tokenizer(loaded.tokenizer)}, weights
 
 
-def build_transformer(
-    *, config: dict[str, Any], splitter: dict[str, Any], freeze_embeddings: bool
-) -> TransformerEncoder:
+def build_transformer(*, config: dict[str, Any], splitter: dict[str, Any], **settings: Any) -> TransformerEncoder:
     """The model comes from transformers' own classes alone: a saved pipeline cannot name code or kernels to fetch.
 
     Eager attention is chosen because, at the length of a sentence, torch's fused kernel trains at 2/3 of its speed.
@@ -36,7 +34,7 @@ def build_transformer(
         transformer = AutoModel.from_config(
             AutoConfig.for_model(**config), attn_implementation="eager", trust_remote_code=False
         )
-    return TransformerEncoder(transformer=transformer, freeze_embeddings=freeze_embeddings)
+    return TransformerEncoder(transformer=transformer, unknown=splitter["unknown"], **settings)
 
 
 def transformer_featurizer(vocab: Vocab, *, config: dict[str, Any], splitter: dict[str, Any]) -> Splitter:

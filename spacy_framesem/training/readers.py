@@ -37,20 +37,25 @@ def mixture(
     """An endless draw from several files, whose shares drift from the first to the last over `records` draws."""
 
     def examples(nlp: Language) -> Iterator[Example]:
-        generator = random.Random(seed)
-        sources = [_reshuffled(Path(path), generator) for path in paths]
         encoder = next((pipe for _, pipe in nlp.components if hasattr(pipe, "cost")), None)
-        for drawn in count():
-            progress = min(1, drawn / records)
-            shares = [first + progress * (last - first) for first, last in zip(first_shares, last_shares, strict=True)]
-            # spaCy initializes from the first examples alone, so each file is among them.
-            source = sources[drawn] if drawn < len(sources) else generator.choices(sources, shares)[0]
-            example = example_of_record(nlp, record_from_line(*next(source)))
+        for line, place in _drawn(paths, first_shares, last_shares, records, random.Random(seed)):
+            example = example_of_record(nlp, record_from_line(line, place))
             if encoder:
                 example.predicted.user_data[_COST] = encoder.cost(example.predicted)
             yield example
 
     return examples
+
+
+def _drawn(
+    paths: list[str], first_shares: list[float], last_shares: list[float], records: int, generator: random.Random
+) -> Iterator[tuple[bytes, str]]:
+    sources = [_reshuffled(Path(path), generator) for path in paths]
+    for drawn in count():
+        progress = min(1, drawn / records)
+        shares = [first + progress * (last - first) for first, last in zip(first_shares, last_shares, strict=True)]
+        # spaCy initializes from the first examples alone, so each file is among them.
+        yield next(sources[drawn] if drawn < len(sources) else generator.choices(sources, shares)[0])
 
 
 def _reshuffled(path: Path, generator: random.Random) -> Iterator[tuple[bytes, str]]:
