@@ -86,7 +86,7 @@ class BiLSTM(nn.Module):
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """inputs: [batch, size, input width]. Returns [batch, size, 2 * hidden width]."""
-        inputs = inputs.to(self.leftward.weight_ih_l0.dtype)  # torch picks a kernel by this, before autocast has a say.
+        inputs = inputs.to(next(self.parameters()).dtype)  # torch picks a kernel by this, before autocast has a say.
         leftward = mirrored(_states(self.leftward, mirrored(inputs, lengths)), lengths)
         return torch.cat([_states(self.rightward, inputs), leftward], -1)
 
