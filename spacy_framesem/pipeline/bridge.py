@@ -41,7 +41,7 @@ class TorchShim(PyTorchShim):
     @module.setter
     def module(self, module: nn.Module) -> None:
         self._model = module.to(get_torch_default_device()).train()
-        self._changed()
+        self.changed()
 
     def predict(self, inputs: Any) -> Any:
         twin = self._twin
@@ -70,18 +70,19 @@ class TorchShim(PyTorchShim):
             optimizer.step_module(self)
         else:
             super().finish_update(optimizer)
-        self._changed()
+        self.changed()
 
     def from_bytes(self, data: bytes) -> "TorchShim":
         super().from_bytes(data)
-        self._changed()
+        self.changed()
         return self
 
     def to_device(self, device_type: str, device_id: int) -> None:
         super().to_device(device_type, device_id)
-        self._changed()
+        self.changed()
 
-    def _changed(self) -> None:
+    def changed(self) -> None:
+        """To be called whenever the weights have changed."""
         self._twin = None
         self.revision += 1
 

@@ -1,9 +1,10 @@
 """The `frame_classifier` component: which frame each target evokes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -14,6 +15,7 @@ from ..scoring.calibration import calibration_error
 from ..scoring.frames import frame_accuracy, frame_counts, judged_frames
 from ..tokens.frames import is_complete
 from ..tokens.words import Words
+from .bridge import shim_of
 from .frame_head import FrameHead, Frames, Placed
 from .grouping import padded
 from .tree_encoder import Parsed
@@ -43,6 +45,14 @@ class FrameNamer(FrameHead):
         super().use_lexicon(lexicon)
         self._sense_frames = np.array(self.numbering.sense_frames)
         self._sense_kinds = np.array(self.numbering.sense_kinds)
+
+    def favour(self, counts: Mapping[tuple[str | None, str | None], int], weight: float) -> None:
+        """Add the log of each (unit, frame)'s smoothed count, times `weight`, to that sense's score in running text."""
+        numbering = self.numbering
+        senses = zip(numbering.sense_units, numbering.sense_frames, strict=True)
+        seen = torch.tensor([counts.get((unit, numbering.frame_names[frame]), 0) for unit, frame in senses])
+        self.module.favour(weight * (2 * seen + 1).log())
+        shim_of(self.model).changed()
 
     def predict(self, docs: Sequence[Doc]) -> list[Frames | None]:
         """A frame that already has a name keeps it, and only gains its lexical unit."""
