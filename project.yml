@@ -5,6 +5,7 @@ vars:
   # Each corpus is a zip, a folder, or a name that is looked for in NLTK's data and then downloaded.
   framenet: "framenet_v17"
   treebank: "masc"
+  paper_framenet: "framenet_v15"
   encoder: "sentence-transformers/all-MiniLM-L12-v2"
   exemplar_share: 0.55
   # CoNLL-2005, for those who hold its licence.
@@ -20,6 +21,7 @@ directories: ["corpus", "training", "packages"]
 workflows:
   train: [convert, train-trees, parse-framenet, train-frames, tune, evaluate]
   sample: [sample-train-trees, sample-parse, sample-train-frames, sample-tune, sample-evaluate]
+  paper: [paper-convert, paper-parse, paper-tables]
   propbank: [propbank-train, propbank-evaluate]
 
 commands:
@@ -99,6 +101,34 @@ commands:
         --name ${vars.name} --version ${vars.version} --force
     deps: [training/model-best]
     outputs: [spacy_framesem/embedded]
+
+  - name: paper-convert
+    help: "Split FrameNet 1.5, which is for non-commercial use."
+    script:
+      - python -m spacy_framesem convert --framenet "${vars.paper_framenet}" -o corpus/paper --force
+    outputs: [corpus/paper/lexicon.json.gz, corpus/paper/fulltext-train.jsonl]
+
+  - name: paper-parse
+    help: "Give its full text the embedded parser's trees."
+    script:
+      - >-
+        python -m spacy_framesem trees corpus/paper/fulltext-train.jsonl -o corpus/paper/parsed/fulltext-train.jsonl
+        --gpu-id ${vars.gpu} --force
+      - >-
+        python -m spacy_framesem trees corpus/paper/fulltext-dev.jsonl -o corpus/paper/parsed/fulltext-dev.jsonl
+        --gpu-id ${vars.gpu} --force
+      - >-
+        python -m spacy_framesem trees corpus/paper/fulltext-test.jsonl -o corpus/paper/parsed/fulltext-test.jsonl
+        --gpu-id ${vars.gpu} --force
+    deps: [corpus/paper/fulltext-train.jsonl]
+    outputs: [corpus/paper/parsed]
+
+  - name: paper-tables
+    help: "Train and score each set-up that the paper compares."
+    script:
+      - python benchmarks/paper_tables.py configs/paper-small.cfg corpus/paper training/paper ${vars.gpu}
+    deps: [configs/paper-small.cfg, corpus/paper/parsed]
+    outputs: [training/paper/tables.md]
 
   - name: propbank-train
     help: "Train predicate detection and role labelling on CoNLL-2005's columns, with their given trees."

@@ -7,10 +7,14 @@ from spacy.util import load_config
 
 import spacy_framesem
 from spacy_framesem import EMBEDDED_PATH
+from spacy_framesem.corpora.records import Record, write_records
 from spacy_framesem.errors import InputError
+from spacy_framesem.frames.frame import Frame
+from spacy_framesem.tokens.frames import read_frames
 from spacy_framesem.tokens.records import example_of_record
 from spacy_framesem.training import run
 from spacy_framesem.training.optimizer import PLATEAU_KEY, adamw, decay_on_plateau, torch_shims
+from spacy_framesem.training.priors import count_senses
 from spacy_framesem.training.step import Stepper
 
 from ..conftest import ROOT
@@ -148,6 +152,21 @@ def test_the_papers_config(corpus, tiny_encoder, benepar_model, tmp_path):
     run.train(ROOT / "configs/paper.cfg", tmp_path / "out", {**BRIEF, **paths}, gpu_id=-1)
     doc = spacy.load(tmp_path / "out/model-last")("The chef gave soup to the guests.")
     assert next(doc.sents)._.labels == ("S",)
+
+
+def test_the_base_size_config(corpus, tiny_encoder, tmp_path):
+    paths = {**paths_in(corpus), "paths.encoder": tiny_encoder}
+    run.train(ROOT / "configs/base.cfg", tmp_path / "out", {**BRIEF, **paths}, gpu_id=-1)
+    assert spacy.load(tmp_path / "out/model-last").pipe_names == ALL
+
+
+def test_counts_of_senses_tip_the_choice_of_frame(tmp_path):
+    nlp, text = spacy_framesem.load(), "They reached an agreement."
+    frame = next(frame for frame in read_frames(nlp(text)) if frame.lexical_unit == "agreement.n")
+    rival = frame.alternatives[0][0]
+    write_records(tmp_path / "counted.jsonl", [Record(text, (Frame(frame.target, rival, "agreement.n"),), True)] * 50)
+    count_senses(str(tmp_path / "counted.jsonl"), weight=3)(nlp)
+    assert rival in [frame.name for frame in nlp(text)._.frames]
 
 
 def test_the_embedded_model_trains_further(corpus, tmp_path):
