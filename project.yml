@@ -19,7 +19,7 @@ vars:
 directories: ["corpus", "training", "packages"]
 
 workflows:
-  train: [convert, train-trees, parse-framenet, train-frames, tune, evaluate]
+  train: [convert, train-trees, parse-framenet, train-frames, reparse-framenet, polish, average, tune, evaluate]
   sample: [sample-train-trees, sample-parse, sample-train-frames, sample-tune, sample-evaluate]
   paper: [paper-convert, paper-parse, paper-tables]
   propbank: [propbank-train, propbank-evaluate]
@@ -65,13 +65,41 @@ commands:
     deps: [configs/frames.cfg, training/trees/model-best, corpus/parsed, corpus/lexicon.json.gz]
     outputs: [training/frames/model-best]
 
+  - name: reparse-framenet
+    help: "Parse FrameNet's training sentences again, with the better parser."
+    script:
+      - >-
+        python -m spacy_framesem trees corpus/fulltext-train.jsonl -o corpus/reparsed/fulltext-train.jsonl
+        --model training/frames/model-best --gpu-id ${vars.gpu} --force
+      - >-
+        python -m spacy_framesem trees corpus/exemplars-train.jsonl -o corpus/reparsed/exemplars-train.jsonl
+        --model training/frames/model-best --gpu-id ${vars.gpu} --force
+    deps: [training/frames/model-best, corpus/fulltext-train.jsonl, corpus/exemplars-train.jsonl]
+    outputs: [corpus/reparsed]
+
+  - name: polish
+    help: "Train all four heads for a second round."
+    script:
+      - python -m spacy_framesem train configs/polish.cfg -o training/polish --gpu-id ${vars.gpu}
+    deps: [configs/polish.cfg, training/frames/model-best, corpus/reparsed]
+    outputs: [training/polish/model-best]
+
+  - name: average
+    help: "Average the weights of the two rounds."
+    script:
+      - >-
+        python -m spacy_framesem average training/frames/model-best training/polish/model-best -o training/averaged
+        --force
+    deps: [training/frames/model-best, training/polish/model-best]
+    outputs: [training/averaged]
+
   - name: tune
     help: "Choose the thresholds and calibrate the scores on dev."
     script:
       - >-
-        python -m spacy_framesem tune training/frames/model-best corpus/fulltext-dev.jsonl -o training/model-best
+        python -m spacy_framesem tune training/averaged corpus/fulltext-dev.jsonl -o training/model-best
         --gpu-id ${vars.gpu} --force
-    deps: [training/frames/model-best, corpus/fulltext-dev.jsonl]
+    deps: [training/averaged, corpus/fulltext-dev.jsonl]
     outputs: [training/model-best]
 
   - name: evaluate

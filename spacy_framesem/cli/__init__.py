@@ -19,6 +19,7 @@ for command in (parse.parse, search.search, search.lexicon, trees.trees, corpora
     app.command()(command)
 app.command(context_settings=_EXTRA_OPTIONS)(training.train)
 app.command()(training.finetune)
+app.command()(training.average)
 app.command()(training.tune)
 app.command()(training.export)
 app.command()(trees.parseval)

@@ -1,4 +1,4 @@
-"""`framesem train`, `framesem finetune`, `framesem tune` and `framesem export`."""
+"""`framesem train`, `framesem finetune`, `framesem average`, `framesem tune` and `framesem export`."""
 
 import tempfile
 from pathlib import Path
@@ -58,6 +58,26 @@ def finetune(
     print(f"New frames: {printable(', '.join(done.new_frames)) or 'none'}")
     print(f"Trained on {done.trained_on} records. On the {done.held_out} that were held out:")
     print(comparison(done.before, done.after, complete=done.complete))
+
+
+def average(
+    earlier: Pipeline,
+    later: Annotated[str, typer.Argument(help="A pipeline that was trained on from EARLIER.")],
+    output: Folder,
+    share: Annotated[float, typer.Option(min=0, max=1, help="The weight of LATER in the mean.")] = 0.7,
+    force: options.Force = False,
+) -> None:
+    """Average the weights of two stages of training."""
+    from ..batch.parser import load_pipeline
+    from ..training import averaging
+    from ..training.run import replaced
+
+    for model in (earlier, later):
+        _check_output(output, force, model)
+    nlp = load_pipeline(later)
+    averaging.average(load_pipeline(earlier), nlp, share)
+    with replaced(output) as folder:
+        nlp.to_disk(folder)
 
 
 def tune(

@@ -169,10 +169,22 @@ def test_counts_of_senses_tip_the_choice_of_frame(tmp_path):
     assert rival in [frame.name for frame in nlp(text)._.frames]
 
 
+def test_averaging_weighs_two_pipelines_of_one_shape(joint, framesem):
+    models = {name: init_nlp(load_config(joint, overrides={"training.seed": seed})) for seed, name in enumerate("ab")}
+    for name, nlp in models.items():
+        nlp.to_disk(name)
+    assert framesem("average", "a", "b", "-o", "mean", "--share", 0.75).code == 0
+    earlier, later, mean = (
+        nlp.get_pipe("frame_roles").module.names.weight for nlp in (*models.values(), spacy.load("mean"))
+    )
+    assert not torch.equal(earlier, later)
+    torch.testing.assert_close(mean, 0.25 * earlier + 0.75 * later)
+    assert "the same components" in framesem("average", "a", EMBEDDED_PATH, "-o", "other").err
+
+
 def test_the_embedded_model_trains_further(corpus, tmp_path):
-    config = load_config(ROOT / "configs/frames.cfg", overrides={**BRIEF, **paths_in(corpus)})
-    config["components"] = {name: {"source": "spacy_framesem"} for name in ALL}
-    config["initialize"] = {}
+    paths = {"paths.corpus": str(corpus), "paths.parsed": str(corpus), "paths.model": "spacy_framesem"}
+    config = load_config(ROOT / "configs/polish.cfg", overrides={**BRIEF, **paths, "initialize.after_init.weight": 0})
     nlp, embedded = init_nlp(config), spacy_framesem.load()
     assert outline(nlp(RECORDS[0].text)) == outline(embedded(RECORDS[0].text))
     optimizer, losses = adamw(learn_rate=1e-4, encoder_rate=1e-5), []
