@@ -57,6 +57,10 @@ class FrameClassifier(Head):
         self.kinds = nn.Linear(width, kinds)
         self.priors = embedding(senses, 2, deviation=0.0)
 
+    def bonuses(self) -> Tensor:
+        """What each sense gains in running text."""
+        return self.prior_scale * self.priors.weight.data[:, 1]
+
     def favour(self, bonus: Tensor) -> None:
         """bonus: [senses], added to their scores in running text."""
         self.priors.weight.data[:, 1] += bonus.to(self.priors.weight.device) / self.prior_scale

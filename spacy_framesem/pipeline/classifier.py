@@ -46,6 +46,18 @@ class FrameNamer(FrameHead):
         self._sense_frames = np.array(self.numbering.sense_frames)
         self._sense_kinds = np.array(self.numbering.sense_kinds)
 
+    def extend(self, lexicon: Lexicon) -> None:
+        """A word's new sense starts level with its commonest one, against which a few examples could not prevail."""
+        known = self.numbering
+        super().extend(lexicon)
+        numbering, old = self.numbering, set(known.rows_in(self.numbering, "senses"))
+        standing = self.module.bonuses().tolist()
+        gaps = [
+            0.0 if sense in old else max(standing[other] for other in numbering.senses[unit or ""]) - standing[sense]
+            for sense, unit in enumerate(numbering.sense_units)
+        ]
+        self.module.favour(torch.tensor(gaps))
+
     def favour(self, counts: Mapping[tuple[str | None, str | None], int], weight: float) -> None:
         """Add the log of each (unit, frame)'s smoothed count, times `weight`, to that sense's score in running text."""
         numbering = self.numbering

@@ -9,6 +9,7 @@ import spacy_framesem
 from spacy_framesem import EMBEDDED_PATH
 from spacy_framesem.corpora.records import Record, write_records
 from spacy_framesem.errors import InputError
+from spacy_framesem.frames.extension import with_annotations
 from spacy_framesem.frames.frame import Frame
 from spacy_framesem.tokens.frames import read_frames
 from spacy_framesem.tokens.records import example_of_record
@@ -167,6 +168,16 @@ def test_counts_of_senses_tip_the_choice_of_frame(tmp_path):
     write_records(tmp_path / "counted.jsonl", [Record(text, (Frame(frame.target, rival, "agreement.n"),), True)] * 50)
     count_senses(str(tmp_path / "counted.jsonl"), weight=3)(nlp)
     assert rival in [frame.name for frame in nlp(text)._.frames]
+
+
+def test_a_new_sense_starts_level_with_the_commonest():
+    classifier = spacy_framesem.load().get_pipe("frame_classifier")
+    classifier.extend(with_annotations(classifier.lexicon, [("have", Frame(((0, 4),), "Hosting", "have.v", ()))]))
+    numbering = classifier.numbering
+    bonuses = classifier.module.bonuses()
+    by_frame = {numbering.frame_names[numbering.sense_frames[at]]: bonuses[at] for at in numbering.senses["have.v"]}
+    assert by_frame["Hosting"].item() == pytest.approx(by_frame["Possession"].item(), abs=1e-4)
+    assert by_frame["Hosting"] > 1
 
 
 def test_averaging_weighs_two_pipelines_of_one_shape(joint, framesem):
