@@ -1,6 +1,7 @@
 """The `tree_encoder` component: the GCN and the root-centred backbone, which the three heads share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -19,9 +20,11 @@ from ..trees.heads import head_rules_of
 from ..trees.labels import CHAIN, inventory
 from .grouping import segment_groups
 from .shared import Shared
+from .tree_source import OutsideParser
 
 GROUP_WORDS = 4096
 WINDOW_WORDS = 20_000
+SAMPLED_TEXTS = 1000  # An outside parser shows its labels on this many.
 
 
 class Parsed(NamedTuple):
@@ -62,9 +65,9 @@ class TreeEncoder(Shared):
         nlp: Language | None = None,
         labels: dict[str, list[str]] | None = None,
     ) -> None:
-        """The labels are those given, or else the chart parser's, or else those of the training data's trees."""
+        """The labels are those given, or else the chart parser's, or else those of trees over the training data."""
         parser = self.upstream.parser
-        docs = (doc for example in get_examples() for doc in (example.predicted, example.reference))
+        docs = _with_trees(get_examples, nlp)
         labels = labels or (parser.cfg if parser else inventory(tree for doc in docs for tree in trees_of_doc(doc)))
         names = sorted({name for chain in labels["phrases"] for name in chain.split(CHAIN)} | set(labels["tags"]))
         if not names:
@@ -102,3 +105,11 @@ class TreeEncoder(Shared):
         rows = words.segments_in(nodes.parsed)
         syntax = run((vectors, graph, segment_groups(words.segments, rows, GROUP_WORDS)))
         return Parsed(words, nodes, graph, syntax, self.cfg["names"])
+
+
+def _with_trees(get_examples: Callable[[], Iterable[Example]], nlp: Language | None) -> Iterator[Doc]:
+    for example in get_examples():
+        yield from (example.predicted, example.reference)
+    for _, pipe in nlp.components if nlp else ():  # A frozen one is out of `pipeline` just now.
+        if isinstance(pipe, OutsideParser):
+            yield from pipe.pipe(example.predicted.copy() for example in islice(get_examples(), SAMPLED_TEXTS))

@@ -148,8 +148,10 @@ def test_static_vectors(corpus, tmp_path):
     assert [frame.name for frame in spacy.load(tmp_path / "out/model-best")(RECORDS[0].text)._.frames] == ["Giving"]
 
 
-def test_the_papers_config(corpus, tiny_encoder, benepar_model, tmp_path):
-    paths = {**paths_in(corpus), "paths.encoder": tiny_encoder, "paths.benepar": benepar_model}
+def test_the_papers_config_needs_no_trees_in_its_data(tiny_encoder, benepar_model, tmp_path):
+    for part in ("train", "dev"):
+        write_records(tmp_path / f"fulltext-{part}.jsonl", [Record(r.text, r.frames, r.complete) for r in RECORDS])
+    paths = {**paths_in(tmp_path), "paths.encoder": tiny_encoder, "paths.benepar": benepar_model}
     run.train(ROOT / "configs/paper.cfg", tmp_path / "out", {**BRIEF, **paths}, gpu_id=-1)
     doc = spacy.load(tmp_path / "out/model-last")("The chef gave soup to the guests.")
     assert next(doc.sents)._.labels == ("S",)
@@ -176,8 +178,7 @@ def test_a_new_sense_starts_level_with_the_commonest():
     numbering = classifier.numbering
     bonuses = classifier.module.bonuses()
     by_frame = {numbering.frame_names[numbering.sense_frames[at]]: bonuses[at] for at in numbering.senses["have.v"]}
-    assert by_frame["Hosting"].item() == pytest.approx(by_frame["Possession"].item(), abs=1e-4)
-    assert by_frame["Hosting"] > 1
+    assert by_frame.pop("Hosting").item() == pytest.approx(max(by_frame.values()).item(), abs=1e-4)
 
 
 def test_averaging_weighs_two_pipelines_of_one_shape(joint, framesem):
