@@ -1,6 +1,6 @@
 """`spacy train` with all four heads, beside a bare PyTorch loop over the encoder alone on the same batches.
 
-python benchmarks/training_speed.py configs/frames.cfg [--paths.corpus corpus ...]
+python benchmarks/training_speed.py configs/polish.cfg --paths.model spacy_framesem
 """
 
 import sys
@@ -12,7 +12,6 @@ from spacy.cli._util import parse_config_overrides
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config
-from transformers import AutoModel
 
 from spacy_framesem.nn.precision import mixed_precision
 
@@ -36,8 +35,7 @@ def through_spacy(nlp):
     return clock[STEPS - 1] - clock[UNTIMED - 1], batches[:STEPS]
 
 
-def bare(name, batches):
-    model = AutoModel.from_pretrained(name).train()
+def bare(model, batches):
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
     clock = []
     for groups in batches:
@@ -53,8 +51,9 @@ def bare(name, batches):
 
 def main():
     config = load_config(sys.argv[1], overrides={**parse_config_overrides(sys.argv[2:]), "training.max_steps": STEPS})
-    ours, batches = through_spacy(init_nlp(config))
-    theirs = bare(config["paths"]["encoder"], batches)
+    nlp = init_nlp(config)
+    ours, batches = through_spacy(nlp)
+    theirs = bare(nlp.get_pipe("frame_encoder").module.transformer, batches)
     pieces = sum(int(group.mask.sum()) for groups in batches[UNTIMED:] for group in groups)
     print(
         f"Word pieces a second: spacy train {pieces / ours:,.0f}, bare {pieces / theirs:,.0f}, ratio {theirs / ours:.2f}"
