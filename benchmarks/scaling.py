@@ -15,7 +15,7 @@ from speed import rate, read_articles, read_roles, sentences_of
 import spacy_framesem
 
 DOCUMENTS = 100_000
-DOCUMENT_WORDS = 6
+DOCUMENT_WORDS = 10
 
 
 def cut(words, size, total):
