@@ -1,6 +1,7 @@
 """A span-scoring constituency parser and tagger, in the manner of Kitaev and Klein (2018)."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch.nn import functional
 from .batches import Group
 from .cky import best_spans
 from .layers import Dropout, Head, feed_forward, length_mask, product, rows
+from .threads import side_by_side
 
 
 class GoldTrees(NamedTuple):
@@ -70,16 +72,16 @@ class ChartCKY(Head):
         return self.loss_weight * total
 
     def predict(self, vectors: Tensor, groups: Sequence[Group]) -> list[ParsedTrees]:
-        parsed = []
-        for group in groups:
-            fences, scores, tags = self._score(vectors, group)
-            # A span that scores under 0 only binarises the tree, and the whole sentence is always a constituent.
-            spans = torch.as_tensor(best_spans(scores.relu(), group.lengths), device=scores.device)
-            row, first, last = spans.unbind(1)
-            spans = spans[(scores[row, first, last] > 0) | (last - first + 1 == group.lengths[row])]
-            found = spans, self._label(fences, spans).argmax(-1), tags.argmax(-1)
-            parsed.append(ParsedTrees(*(tensor.cpu().numpy() for tensor in found)))
-        return parsed
+        return side_by_side(partial(self._parse, vectors), groups, vectors.device)
+
+    def _parse(self, vectors: Tensor, group: Group) -> ParsedTrees:
+        fences, scores, tags = self._score(vectors, group)
+        # A span that scores under 0 only binarises the tree, and the whole sentence is always a constituent.
+        spans = torch.as_tensor(best_spans(scores.relu(), group.lengths), device=scores.device)
+        row, first, last = spans.unbind(1)
+        spans = spans[(scores[row, first, last] > 0) | (last - first + 1 == group.lengths[row])]
+        found = spans, self._label(fences, spans).argmax(-1), tags.argmax(-1)
+        return ParsedTrees(*(tensor.cpu().numpy() for tensor in found))
 
     def _score(self, vectors: Tensor, group: Group) -> tuple[Tensor, Tensor, Tensor]:
         """The fenceposts [rows, size + 1, width], the spans' scores [rows, size, size] and the tags' scores."""

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .layers import Dropout, rows
+from .threads import side_by_side
 
 
 class Pieces(NamedTuple):
@@ -40,8 +41,9 @@ class TransformerEncoder(nn.Module):
     def forward(self, groups: Sequence[Pieces]) -> Tensor:
         """Returns [words, width]."""
         vectors = torch.empty(sum(len(group.words) for group in groups), self.width, device=groups[0].ids.device)
-        for group in groups:
-            vectors.index_copy_(0, group.words, self._words(group).float())
+        side_by_side(
+            lambda group: vectors.index_copy_(0, group.words, self._words(group).float()), groups, vectors.device
+        )
         return vectors
 
     def _words(self, pieces: Pieces) -> Tensor:

@@ -12,6 +12,7 @@ from .arguments import Arguments, BilinearSpanCRF, SemiMarkovSpanCRF
 from .batches import Graph, Syntax
 from .layers import IMPOSSIBLE, Dropout, Head, embedding, product
 from .predicates import PredicateBackbone, Predicates, View
+from .threads import side_by_side
 
 
 class LabelledSpans(NamedTuple):
@@ -64,16 +65,17 @@ class RoleCRF(Head):
 
     def predict(self, syntax: Syntax, graph: Graph, groups: Sequence[Predicates]) -> list[tuple[LabelledSpans, Tensor]]:
         """For each group, the labelled spans and their probabilities [rows, most spans]."""
-        found = []
         shared = self.backbone.shared(syntax)
-        for group in groups:
+
+        def labelled(group: Predicates) -> tuple[LabelledSpans, Tensor]:
             view, roles = self.backbone(syntax, shared, graph, group), self._roles(group)
             spans, probabilities, opinion = self.spans.predict(view, group, roles)
             chain = self._chain(view, group, roles, spans, opinion)
             labels = crf.viterbi(*chain)
             certainty = crf.marginals(*chain).gather(2, labels[..., None]).squeeze(2)
-            found.append((LabelledSpans(spans, labels), probabilities * certainty))
-        return found
+            return LabelledSpans(spans, labels), probabilities * certainty
+
+        return side_by_side(labelled, groups, graph.labels.device)
 
     def _roles(self, group: Predicates) -> Tensor:
         return self.elements(group.elements) + self.names(group.names)

@@ -18,11 +18,12 @@ from ..errors import InputError
 from ..nn.weights import weights_from_bytes, weights_to_bytes
 from ..tokens import constituents
 from .bridge import shim_of
+from .grouping import scaled
 
 FORMAT_VERSION = 1
 WEIGHTS_FILE = "model.safetensors"
 SETTINGS_FILE = "settings.json"
-MAX_BATCH_TOKENS = 30_000
+MAX_BATCH_TOKENS = 12_000
 
 constituents.install()
 if hasattr(os, "register_at_fork"):
@@ -96,7 +97,7 @@ def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
     for doc in stream:
         docs.append(doc)
         tokens += len(doc)
-        if len(docs) >= batch_size or tokens >= MAX_BATCH_TOKENS:
+        if len(docs) >= batch_size or tokens >= scaled(MAX_BATCH_TOKENS):
             yield docs
             docs, tokens = [], 0
     if docs:

@@ -12,7 +12,7 @@ from ..nn.batches import Group
 
 Indices = NDArray[np.int64]
 
-GPU_FACTOR = 16
+GPU_FACTOR = 32
 
 
 def scaled(budget: int) -> int:

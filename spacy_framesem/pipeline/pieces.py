@@ -15,7 +15,7 @@ from .grouping import Indices, by_length, scaled
 MAX_PIECES = 4  # For one word: its first ones and its last. MAX_SEGMENT such words fit 512 positions.
 MAX_LETTERS = 60
 BUCKET = 4
-GROUP_PIECES = 2048
+GROUP_PIECES = 1024
 _CACHE_SIZE = 2**17
 
 
@@ -87,7 +87,7 @@ class Splitter:
     @staticmethod
     def _groups(lengths: Indices, training: bool) -> Iterator[tuple[Indices, int]]:
         if training:
-            yield from ((rows, int(lengths[rows].max())) for rows in by_length(lengths, 2 * GROUP_PIECES))
+            yield from ((rows, int(lengths[rows].max())) for rows in by_length(lengths, 4 * GROUP_PIECES))
             return
         # In bfloat16 the output depends on the padded length, so that depends on the sentence alone.
         sizes = -(-lengths // BUCKET) * BUCKET

@@ -20,7 +20,7 @@ from .frame_head import FrameHead, Frames, Placed
 from .grouping import by_length, group_of, padded
 from .tree_encoder import Parsed
 
-GROUP_WORDS = 4096
+GROUP_WORDS = 2048
 THRESHOLD = 0.35
 PIECE_THRESHOLD = 0.5
 PREPOSITIONAL = "PP"

@@ -18,12 +18,14 @@ from ..tokens.trees import forest_version
 from ..tokens.words import Words
 from ..trees.heads import head_rules_of
 from ..trees.labels import CHAIN, inventory
-from .grouping import segment_groups
+from .base import MAX_BATCH_TOKENS
+from .grouping import scaled, segment_groups
 from .shared import Shared
 from .tree_source import OutsideParser
 
 GROUP_WORDS = 4096
-WINDOW_WORDS = 20_000
+WINDOW_WORDS = 5000
+WHOLE_WORDS = 2 * MAX_BATCH_TOKENS  # A batch of ordinary texts has no more.
 SAMPLED_TEXTS = 1000  # An outside parser shows its labels on this many.
 
 
@@ -88,8 +90,8 @@ class TreeEncoder(Shared):
     def windows(self, docs: Sequence[Doc]) -> Iterator[Parsed]:
         """The output in one piece, which all the heads share, or for a long Doc in windows that bound its memory."""
         words, vectors = self.upstream.output(docs)
-        if len(words.texts) > 2 * WINDOW_WORDS:
-            for some, window in words.windows(WINDOW_WORDS):
+        if len(words.texts) > scaled(WHOLE_WORDS):
+            for some, window in words.windows(scaled(WINDOW_WORDS)):
                 yield self._parsed(docs, window, vectors[some], self.model.predict)
         elif words.texts:
             yield self.output(docs)

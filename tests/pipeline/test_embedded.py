@@ -122,6 +122,7 @@ def test_a_bare_component_refuses_other_languages_and_training(bare):
 def test_a_long_doc_in_windows_has_the_same_frames(nlp, monkeypatch):
     whole = outline(nlp(f"{TEXT} " * 5))
     monkeypatch.setattr(tree_encoder, "WINDOW_WORDS", 15)
+    monkeypatch.setattr(tree_encoder, "WHOLE_WORDS", 30)
     assert outline(nlp(f"{TEXT} " * 5)) == whole
 
 
