@@ -1,4 +1,4 @@
-"""`framesem train`, `framesem finetune`, `framesem average`, `framesem tune` and `framesem export`."""
+"""The commands that make a pipeline: `train`, `finetune`, `average`, `distill`, `tune` and `export`."""
 
 import tempfile
 from pathlib import Path
@@ -76,6 +76,32 @@ def average(
         _check_output(output, force, model)
     nlp = load_pipeline(later)
     averaging.average(load_pipeline(earlier), nlp, share)
+    with replaced(output) as folder:
+        nlp.to_disk(folder)
+
+
+def distill(
+    model: Pipeline,
+    data: Annotated[list[Path], typer.Argument(help="JSON Lines or CoNLL. Only the texts are read.")],
+    output: Folder,
+    layers: Annotated[int, typer.Option(min=1, help="The depth of the new encoder.")] = 6,
+    passes: Annotated[float, typer.Option(min=0, help="How many times to go through the texts.")] = 80,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+) -> None:
+    """Make a pipeline faster, with a shallower encoder that learns to imitate its own."""
+    from spacy.util import fix_random_seed
+
+    from ..batch.parser import load_pipeline
+    from ..corpora.annotated import read_annotated
+    from ..training import distillation
+    from ..training.run import replaced
+
+    _check_output(output, force, model)
+    nlp = load_pipeline(model, gpu_id)
+    fix_random_seed(0)
+    texts = (record.text for path in data for record in read_annotated(path))
+    distillation.distill(nlp, texts, layers=layers, passes=passes)
     with replaced(output) as folder:
         nlp.to_disk(folder)
 

@@ -48,11 +48,11 @@ class TorchShim(PyTorchShim):
         if not twin or twin.bfloat16 != uses_bfloat16(twin.device):
             twin = self._twin = Twin.of(self.module, self.device)
         with torch.inference_mode(), mixed_precision(twin.device):
-            return twin.module(*_on_device(inputs, twin.device))
+            return twin.module(*on_device(inputs, twin.device))
 
     def begin_update(self, inputs: Any) -> tuple[Any, Callable[[Any], None]]:
         with torch.enable_grad(), mixed_precision(self.device):
-            outputs = self.module(*_on_device(inputs, self.device))
+            outputs = self.module(*on_device(inputs, self.device))
 
         def backprop(gradients: Any) -> None:
             """Gradients flow into the weights, and into the `grad` of any input that has asked for one."""
@@ -100,11 +100,11 @@ def _forward(model: Model, inputs: tuple[Any, ...], is_train: bool) -> tuple[Any
     return shim_of(model)(inputs, is_train)
 
 
-def _on_device(value: Any, device: torch.device) -> Any:
+def on_device(value: Any, device: torch.device) -> Any:
     if isinstance(value, np.ndarray):
         return torch.from_numpy(value).to(device)
     if isinstance(value, list | tuple):
-        items = [_on_device(item, device) for item in value]
+        items = [on_device(item, device) for item in value]
         return value._make(items) if hasattr(value, "_make") else items
     return value
 

@@ -25,7 +25,7 @@ class FrameEncoder(Shared):
 
     factory = "frame_encoder"
     parser: Any = None  # The chart parser that listens here, if there is one.
-    _featurizer: Any = None
+    featurizer: Any = None
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         sizes, weights = self.model.attrs["prepare"](self.vocab)
@@ -35,7 +35,7 @@ class FrameEncoder(Shared):
 
     def build(self, **sizes: Any) -> None:
         super().build(**sizes)
-        self._featurizer = self.model.attrs["featurizer"](self.vocab, **sizes)
+        self.featurizer = self.model.attrs["featurizer"](self.vocab, **sizes)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
@@ -43,7 +43,7 @@ class FrameEncoder(Shared):
 
     def cost(self, doc: Doc) -> int:
         """The length of the Doc in the encoder's own units."""
-        return sum(len(self._featurizer.split(plain(token.text))) for token in doc)
+        return sum(len(self.featurizer.split(plain(token.text))) for token in doc)
 
     def identify(self, docs: Sequence[Doc]) -> Any:
         return [doc.to_array([ORTH, SPACY, SENT_START]).tobytes() for doc in docs]
@@ -51,4 +51,4 @@ class FrameEncoder(Shared):
     def compute(self, docs: Sequence[Doc], run: Callable[[tuple[Any, ...]], Any], training: bool) -> Encoded:
         words = Words.of(docs)
         width = self.module.width
-        return Encoded(words, run(self._featurizer.inputs(words, training)) if words.texts else torch.zeros(0, width))
+        return Encoded(words, run(self.featurizer.inputs(words, training)) if words.texts else torch.zeros(0, width))
