@@ -52,7 +52,7 @@ class RootBackbone(nn.Module):
 
     def forward(self, vectors: Tensor, graph: Graph, groups: Sequence[Group]) -> Syntax:
         """vectors: [words, input width]. Words in none of the groups get zeros for `rooted`."""
-        words = torch.cat([self.dropout(vectors), self.tags(graph.tags).to(vectors.dtype)], -1)
+        words = torch.cat([self.dropout(vectors.float()), self.tags(graph.tags).float()], -1)
         nodes = (
             self.gcn(graph.labels, graph.parents) * PATH_SCALE if self.gcn else words.new_zeros(len(graph.labels), 0)
         )

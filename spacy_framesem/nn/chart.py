@@ -86,7 +86,7 @@ class ChartCKY(Head):
     def _score(self, vectors: Tensor, group: Group) -> tuple[Tensor, Tensor, Tensor]:
         """The fenceposts [rows, size + 1, width], the spans' scores [rows, size, size] and the tags' scores."""
         size = group.positions.shape[1]
-        words = self.dropout(rows(vectors, group.positions)) * length_mask(group.lengths, size)[..., None]
+        words = self.dropout(rows(vectors, group.positions).float()) * length_mask(group.lengths, size)[..., None]
         padded = functional.pad(words, (0, 0, 1, 1))
         fences = self.dropout(functional.gelu(self.fence(torch.cat([padded[:, :-1], padded[:, 1:]], -1))))
         opens, opens_with, closes, closes_with = self.edges(fences).chunk(4, -1)

@@ -39,10 +39,12 @@ class TransformerEncoder(nn.Module):
                     setattr(parent, name, Dropout(child.p))
 
     def forward(self, groups: Sequence[Pieces]) -> Tensor:
-        """Returns [words, width]."""
-        vectors = torch.empty(sum(len(group.words) for group in groups), self.width, device=groups[0].ids.device)
+        """Returns [words, width]. Predictions are in float16, since those of a whole text are held at once."""
+        dtype = torch.half if torch.is_inference_mode_enabled() else torch.float
+        count = sum(len(group.words) for group in groups)
+        vectors = torch.empty(count, self.width, dtype=dtype, device=groups[0].ids.device)
         side_by_side(
-            lambda group: vectors.index_copy_(0, group.words, self._words(group).float()), groups, vectors.device
+            lambda group: vectors.index_copy_(0, group.words, self._words(group).to(dtype)), groups, vectors.device
         )
         return vectors
 

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from .precision import uses_bfloat16
 
 # oneDNN compiles a kernel for each shape. At their default size, these two caches of kernels grow to 700 MB.
-for _variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-    os.environ.setdefault(_variable, "256")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 
 
 class PackedLinear(nn.Module):
@@ -42,10 +42,11 @@ class Twin(NamedTuple):
     bfloat16: bool
 
     @classmethod
-    def of(cls, module: nn.Module, device: torch.device) -> "Twin":
+    def of(cls, module: nn.Module, device: torch.device, *, large: bool) -> "Twin":
+        """In float32, packing pays only for a `large` module. A small one loses more to compiling kernels."""
         bfloat16 = uses_bfloat16(device)
         dtype = torch.bfloat16 if bfloat16 else torch.float32
-        packs = device.type == "cpu" and _can_pack(dtype)
+        packs = device.type == "cpu" and (large or bfloat16) and _can_pack(dtype)
         twins: dict[int, Any] = {id(tensor): tensor for tensor in (*module.parameters(), *module.buffers())}
         for layer in module.modules():
             if packs and type(layer) is nn.Linear and layer.weight.numel():

@@ -46,7 +46,7 @@ class TorchShim(PyTorchShim):
     def predict(self, inputs: Any) -> Any:
         twin = self._twin
         if not twin or twin.bfloat16 != uses_bfloat16(twin.device):
-            twin = self._twin = Twin.of(self.module, self.device)
+            twin = self._twin = Twin.of(self.module, self.device, large=self.pretrained)
         with torch.inference_mode(), mixed_precision(twin.device):
             return twin.module(*on_device(inputs, twin.device))
 

@@ -10,9 +10,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from torch import Tensor
 
+from ..nn.memory import release_memory
 from ..tokens.sentences import add_sentences
 from ..tokens.words import Words, plain
 from .shared import Shared
+
+RELEASE_WORDS = 5000  # A batch of this size is worth the time of tidying the heap before it.
 
 
 class Encoded(NamedTuple):
@@ -50,5 +53,7 @@ class FrameEncoder(Shared):
 
     def compute(self, docs: Sequence[Doc], run: Callable[[tuple[Any, ...]], Any], training: bool) -> Encoded:
         words = Words.of(docs)
+        if not training and len(words.texts) >= RELEASE_WORDS:
+            release_memory()
         width = self.module.width
         return Encoded(words, run(self.featurizer.inputs(words, training)) if words.texts else torch.zeros(0, width))

@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..nn.batches import Graph, Syntax
+from ..nn.memory import release_memory
 from ..tokens.conventions import write_conventions
 from ..tokens.nodes import ROOT, Nodes
 from ..tokens.records import trees_of_doc
@@ -92,6 +93,7 @@ class TreeEncoder(Shared):
         words, vectors = self.upstream.output(docs)
         if len(words.texts) > scaled(WHOLE_WORDS):
             for some, window in words.windows(scaled(WINDOW_WORDS)):
+                release_memory()
                 yield self._parsed(docs, window, vectors[some], self.model.predict)
         elif words.texts:
             yield self.output(docs)

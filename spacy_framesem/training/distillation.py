@@ -84,7 +84,7 @@ def _imitate(student: TransformerEncoder, teacher: Any, groups: Sequence[Pieces]
         ids = groups[drawn].ids
         swapped = swaps[ids, torch.randint_like(ids, swaps.shape[1])]
         inputs = [groups[drawn]._replace(ids=swapped.where(torch.rand_like(ids.float()) < SWAP_CHANCE, ids))]
-        wanted = teacher.predict([inputs]).clone()
+        wanted = teacher.predict([inputs]).float()
         with mixed_precision(ids.device):
             loss = nn.functional.mse_loss(student(inputs), wanted)
         loss.backward()

@@ -36,7 +36,7 @@ def test_the_twin_predicts_as_its_module_does(monkeypatch, precision, tolerance,
     monkeypatch.setenv(PRECISION_VARIABLE, precision)
     torch.manual_seed(0)
     module, inputs = feed_forward(12, 20, 5, dropout=0.5), torch.randn(*shape, 12)
-    twin = Twin.of(module, inputs.device)
+    twin = Twin.of(module, inputs.device, large=True)
     assert module.training
     with torch.inference_mode(), mixed_precision(inputs.device):
         found = twin.module(inputs)
