@@ -1,5 +1,6 @@
 """Map the parser over chunks, in this process or in several."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,9 +20,20 @@ _job: tuple[Job, int]
 
 
 def parse_here(chunks: Iterable[Chunk], job: Job, gpu_id: int) -> Iterator[list[Outcome]]:
-    from .parser import Parser
+    return map(_loaded(job, gpu_id), chunks)
 
-    return map(Parser(job, gpu_id), chunks)
+
+def _loaded(job: Job, gpu_id: int) -> Any:
+    """The libraries' objects live to the end. Searching them for garbage would take a third of a short run."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        from .parser import Parser
+
+        return Parser(job, gpu_id)
+    finally:
+        gc.freeze()
+        gc.set_threshold(*thresholds)
 
 
 def parse_in_workers(chunks: Iterable[Chunk], job: Job, gpu_id: int, workers: int) -> Iterator[list[Outcome]]:
@@ -60,9 +72,7 @@ def _exit_with_parent() -> None:
 
 @cache
 def _parser() -> Any:
-    from .parser import Parser
-
-    return Parser(*_job)
+    return _loaded(*_job)
 
 
 def _parse(chunk: Chunk) -> list[Outcome]:

@@ -1,7 +1,5 @@
 """The `framesem` command: read arguments, call, print. A command imports what it needs only once it runs."""
 
-import atexit
-import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -14,7 +12,6 @@ from ..errors import InputError, printable
 from . import corpora, grammar, parse, search, training, trees
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|.+:\d+")
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _EXTRA_OPTIONS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -46,9 +43,6 @@ def _program(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # torch and transformers make a million objects that live to the end. Looking through them took a third of a short run.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -149,7 +149,9 @@ class Component(Annotator, TrainablePipe):
         if "sizes" in self.cfg:
             with torch.random.fork_rng(devices=[]):
                 self.build(**self.cfg["sizes"])
-            self.module.load_state_dict(weights_from_bytes(files[WEIGHTS_FILE]))
+            device = shim_of(self.model).device
+            weights = {name: weight.to(device) for name, weight in weights_from_bytes(files[WEIGHTS_FILE]).items()}
+            self.module.load_state_dict(weights, assign=True)
 
 
 class Head(Component):

@@ -17,15 +17,14 @@ class EvidenceTable:
         self._index = lexicon.index
         self._units = lexicon.numbering.units
         self._kinds = np.array(lexicon.numbering.unit_kinds)
-        forms = dict.fromkeys(form for forms in lexicon.forms.values() for form in forms)
-        self._rows = {form: row for row, form in enumerate(forms, 1)}
-        self._table = np.zeros((len(forms) + 1, SINGLE_SLOTS + 1), dtype=np.int64)
-        for form, row in self._rows.items():
-            units = [self._units[unit] for unit in self._index.exact(form)[:SINGLE_SLOTS]]
-            self._table[row, : len(units)] = units
 
     def of(self, words: Words) -> Evidence:
-        units: Any = self._table[[self._rows.get(form, 0) for form in words.forms]]
+        rows = {form: row for row, form in enumerate(dict.fromkeys(words.forms))}
+        table = np.zeros((len(rows), SINGLE_SLOTS + 1), dtype=np.int64)
+        for form, row in rows.items():
+            for slot, unit in enumerate(self._index.exact(form)[:SINGLE_SLOTS]):
+                table[row, slot] = self._units[unit]
+        units: Any = table[[rows[form] for form in words.forms]]
         matches: Any = np.zeros(len(units), dtype=np.int64)
         for start, end in pairwise(words.segments.tolist()):
             for unit, (first, *rest), split in self._index.several_words(words.forms, start, end):

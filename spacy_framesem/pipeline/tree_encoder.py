@@ -25,7 +25,7 @@ from .shared import Shared
 from .tree_source import OutsideParser
 
 GROUP_WORDS = 4096
-WINDOW_WORDS = 5000
+WINDOW_WORDS = 4000
 WHOLE_WORDS = 2 * MAX_BATCH_TOKENS  # A batch of ordinary texts has no more.
 SAMPLED_TEXTS = 1000  # An outside parser shows its labels on this many.
 
@@ -95,6 +95,7 @@ class TreeEncoder(Shared):
             for some, window in words.windows(scaled(WINDOW_WORDS)):
                 release_memory()
                 yield self._parsed(docs, window, vectors[some], self.model.predict)
+            release_memory()
         elif words.texts:
             yield self.output(docs)
 

@@ -19,7 +19,7 @@ from ..pipeline.bridge import on_device, shim_of
 from ..pipeline.encoder import FrameEncoder
 from ..tokens.words import Words
 
-LEARN_RATE = 8e-4
+LEARN_RATE = 1.6e-4  # For steps of a thousand words. It grows with the root of their size.
 WARM_UP_SHARE = 0.04
 TEXTS_AT_ONCE = 250_000
 # Rare pieces are often swapped for like ones, so that the student meets the whole vocabulary in sound sentences.
@@ -72,9 +72,10 @@ def _groups(encoder: FrameEncoder, docs: Iterable[Any]) -> list[Pieces]:
 
 def _imitate(student: TransformerEncoder, teacher: Any, groups: Sequence[Pieces], passes: float) -> None:
     sizes = torch.tensor([len(group.words) for group in groups], dtype=torch.float)
-    steps = max(1, round(passes * float(sizes.sum() ** 2 / sizes.square().sum())))
+    words_a_step = float(sizes.square().sum() / sizes.sum())
+    steps = max(1, round(passes * float(sizes.sum()) / words_a_step))
     weights = [weight for weight in student.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, LEARN_RATE, betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW(weights, LEARN_RATE * (words_a_step / 1000) ** 0.5, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * steps), 1 - step / steps)
     )
