@@ -16,6 +16,9 @@ def export(nlp: Language, output: Path, meta: Mapping[str, str]) -> None:
     """The scores are left out, as they were measured before the weights were rounded."""
     paths = nlp.config["paths"]
     paths.update({name: None for name, value in paths.items() if isinstance(value, str) and Path(value).exists()})
+    # `nlp.resume_training()` reads this block without its variables, and `nlp.update` advances no schedule.
+    optimizer = nlp.config["training"]["optimizer"]
+    optimizer.update({key: 0 for key in ("warmup_steps", "total_steps") if key in optimizer})
     nlp.meta.update(meta)
     for key in ("performance", PLATEAU_KEY):
         nlp.meta.pop(key, None)

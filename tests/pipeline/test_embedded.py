@@ -4,6 +4,7 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+import torch
 from spacy.language import Language
 
 from spacy_framesem.errors import InputError
@@ -129,6 +130,14 @@ def test_a_long_doc_in_windows_has_the_same_frames(nlp, monkeypatch):
 def test_frames_do_not_depend_on_the_batch(nlp):
     texts = [TEXT, "Prices rose.", f"Nobody said that {TEXT}", "She sold the car to a dealer in March."]
     assert [outline(doc) for doc in nlp.pipe(texts * 3)] == [outline(nlp(text)) for text in texts] * 3
+
+
+def test_every_tensor_follows_the_weights_to_their_device(nlp):
+    """As on a GPU, the default device is here not that of the weights."""
+    expected = outline(nlp(TEXT))
+    nlp("Another text, so that nothing is remembered.")
+    with torch.device("meta"):
+        assert outline(nlp(TEXT)) == expected
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])

@@ -194,6 +194,15 @@ def test_averaging_weighs_two_pipelines_of_one_shape(joint, framesem):
     assert "the same components" in framesem("average", "a", EMBEDDED_PATH, "-o", "other").err
 
 
+def test_the_embedded_model_resumes_training_as_any_pipeline_does():
+    nlp = spacy_framesem.load()
+    before = encoder_weights(nlp)
+    optimizer = nlp.resume_training()
+    for _ in range(2):  # spaCy steps the encoder before the heads have run, and so one batch late.
+        nlp.update(examples_for(nlp), sgd=optimizer)
+    assert not torch.equal(encoder_weights(nlp), before)
+
+
 def test_the_embedded_model_trains_further(corpus, tmp_path):
     paths = {"paths.corpus": str(corpus), "paths.parsed": str(corpus), "paths.model": "spacy_framesem"}
     config = load_config(ROOT / "configs/polish.cfg", overrides={**BRIEF, **paths, "initialize.after_init.weight": 0})
