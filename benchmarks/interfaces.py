@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import spacy
@@ -16,6 +17,8 @@ from speed import WARM_UP, rate, read_articles, word_count
 import spacy_framesem
 
 FRAMESEM = [sys.executable, "-m", "spacy_framesem"]
+STARTS = 9
+TURN = 250
 
 
 def seconds(*command):
@@ -31,23 +34,38 @@ def bare():
     return nlp
 
 
+def starts():
+    """The two commands take turns, so that a change in the machine's speed falls on both."""
+    commands = [*FRAMESEM, "parse", "--text", WARM_UP], [sys.executable, "-c", "import spacy_transformers"]
+    runs = [[seconds(*command) for command in commands] for _ in range(STARTS)]
+    return map(statistics.median, zip(*runs, strict=True))
+
+
+def times(pipelines, texts):
+    """Each pipeline's seconds. They too take turns."""
+    spent = Counter()
+    for first in range(0, len(texts), TURN):
+        some = texts[first : first + TURN]
+        spent.update({name: word_count(some) / rate(nlp, some) for name, nlp in pipelines.items()})
+    return spent
+
+
 def main():
     texts = read_articles(sys.argv[1])
-    start, imports = (
-        statistics.median(seconds(*command) for _ in range(3))
-        for command in ([*FRAMESEM, "parse", "--text", WARM_UP], [sys.executable, "-c", "import spacy_transformers"])
-    )
-    print(f"parse --text: {start:.1f} s, import spacy_transformers: {imports:.1f} s, ratio {start / imports:.2f}")
+    start, imports = starts()
+    print(f"parse --text: {start:.2f} s, import spacy_transformers: {imports:.2f} s, ratio {start / imports:.2f}")
     print(f"--help: {seconds(*FRAMESEM, '--help'):.2f} s")
     nlp = spacy_framesem.load()
-    print(f"nlp.pipe: {(own := rate(nlp, texts)):,.0f} words a second. Over that:")
-    print(f"three bare components: {rate(bare(), texts) / own:.2f}")
     with tempfile.TemporaryDirectory() as folder:
         nlp.to_disk(folder)
-        print(f"a pipeline saved as training saves it: {rate(spacy.load(folder), texts) / own:.2f}")
+        others = {"three bare components": bare(), "a pipeline saved as training saves it": spacy.load(folder)}
+        spent = times({"own": nlp, **others}, texts)
         whole = seconds(*FRAMESEM, "parse", sys.argv[1], "-o", Path(folder, "frames.jsonl"))
-    expected = word_count(texts) / own
-    print(f"framesem parse: {expected / (whole - start):.2f} once started, {expected / whole:.2f} with its start")
+    own = spent.pop("own")
+    print(f"nlp.pipe: {word_count(texts) / own:,.0f} words a second. Over that:")
+    for name, other in spent.items():
+        print(f"{name}: {own / other:.2f}")
+    print(f"framesem parse: {own / (whole - start):.2f} once started, {own / whole:.2f} with its start")
 
 
 if __name__ == "__main__":
