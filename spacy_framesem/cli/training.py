@@ -84,8 +84,8 @@ def distill(
     model: Pipeline,
     data: Annotated[list[Path], typer.Argument(help="JSON Lines or CoNLL. Only the texts are read.")],
     output: Folder,
-    layers: Annotated[int, typer.Option(min=1, help="The depth of the new encoder.")] = 6,
-    passes: Annotated[float, typer.Option(min=0, help="How many times to go through the texts.")] = 80,
+    layers: Annotated[int, typer.Option(min=1, help="The depth of the new encoder.")] = 8,
+    passes: Annotated[float, typer.Option(min=0, help="How many times to go through the texts.")] = 1,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
 ) -> None:
