@@ -235,3 +235,12 @@ def test_the_terminal_view_obeys_no_markup_or_control_character(capsys):
     shown = capsys.readouterr().out
     assert "[red]a\ufffd[2J" in shown and "attack  Attack  1.00  negated  in the Message of Statement" in shown
     assert "Assailant  rebels" in shown
+
+
+def test_the_process_ends_with_its_output_and_its_status(tmp_path):
+    def run(*arguments):
+        return subprocess.run([sys.executable, "-m", "spacy_framesem", *arguments], capture_output=True, text=True)
+
+    good, bad = run("lexicon", "Giving"), run("search", tmp_path / "missing.jsonl", "--frame", "Giving")
+    assert (good.returncode, bad.returncode) == (0, 1)
+    assert "Recipient" in good.stdout and "missing.jsonl" in bad.stderr
