@@ -19,10 +19,14 @@ Prepared = tuple[dict[str, Any], dict[str, Any]]
 
 def prepare_transformer(vocab: Vocab, *, name: str, transformer_config: dict[str, Any]) -> Prepared:
     loaded = huggingface_from_pretrained(name, {}, dict(transformer_config))
-    config = json.loads(loaded.transformer.config.to_json_string(use_diff=False))
-    settings = {key: value for key, value in config.items() if not key.startswith("_") and key != "dtype"}
     weights = TransformerEncoder(transformer=loaded.transformer).state_dict()
-    return {"config": settings, "splitter": describe_tokenizer(loaded.tokenizer)}, weights
+    return {"config": describe_config(loaded.transformer), "splitter": describe_tokenizer(loaded.tokenizer)}, weights
+
+
+def describe_config(transformer: Any) -> dict[str, Any]:
+    """What `build_transformer` needs of a Hugging Face model, as JSON."""
+    config = json.loads(transformer.config.to_json_string(use_diff=False))
+    return {key: value for key, value in config.items() if not key.startswith("_") and key != "dtype"}
 
 
 def build_transformer(*, config: dict[str, Any], splitter: dict[str, Any], **settings: Any) -> TransformerEncoder:

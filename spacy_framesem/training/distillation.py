@@ -1,7 +1,6 @@
 """A shallower encoder, trained to give the word vectors of a pipeline's own, so that the same heads can read it."""
 
 import copy
-import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -17,6 +16,7 @@ from ..nn.encoders import Pieces, TransformerEncoder
 from ..nn.precision import mixed_precision
 from ..pipeline.bridge import on_device, shim_of
 from ..pipeline.encoder import FrameEncoder
+from ..pipeline.sources import describe_config
 from ..tokens.words import Words
 
 LEARN_RATE = 1.6e-4  # For steps of a thousand words. It grows with the root of their size.
@@ -37,9 +37,7 @@ def distill(nlp: Language, texts: Iterable[str], *, layers: int, passes: float) 
     if not (groups := _groups(encoder, map(nlp.make_doc, texts))):
         raise InputError("there is no text to learn from")
     _imitate(student, shim_of(encoder.model), groups, passes)
-    sizes = encoder.cfg["sizes"]
-    changed = json.loads(student.transformer.config.to_json_string(use_diff=False))
-    encoder.build(**{**sizes, "config": {key: changed.get(key, value) for key, value in sizes["config"].items()}})
+    encoder.build(**{**encoder.cfg["sizes"], "config": describe_config(student.transformer)})
     encoder.module.load_state_dict(student.state_dict())
 
 
