@@ -43,12 +43,9 @@ def finetune(
     from ..scoring.report import comparison
 
     files = [data, *([dev] if dev else [])]
-    _check_output(output, force, str(model_folder(model)))
-    for path in filter(None, [*files, frames, keep]):
-        if path.resolve().is_relative_to(output.resolve()):
-            raise InputError(f"{path}: this lies in the output folder, which is replaced whole")
-        if path is not keep:
-            path.stat()
+    _check_output(output, force, str(model_folder(model)), *filter(None, [*files, frames, keep]))
+    for path in filter(None, [*files, frames]):
+        path.stat()
     if keep and keep.exists() and any(keep.iterdir()):
         raise InputError(f"{keep}: --keep needs a new or empty folder")
     from ..training.finetune import finetune
@@ -97,7 +94,7 @@ def distill(
     from ..training import distillation
     from ..training.run import replaced
 
-    _check_output(output, force, model)
+    _check_output(output, force, model, *data)
     nlp = load_pipeline(model, gpu_id)
     fix_random_seed(0)
     texts = (record.text for path in data for record in read_annotated(path))
@@ -119,7 +116,7 @@ def tune(
     from ..training import tuning
     from ..training.run import replaced
 
-    _check_output(output, force, model)
+    _check_output(output, force, model, dev)
     nlp = load_pipeline(model, gpu_id)
     for name, settings in tuning.tune(nlp, list(read_annotated(dev))).items():
         print(f"{name}: {settings}")
@@ -142,8 +139,11 @@ def export(
     export.export(load_pipeline(model), output, {"name": name, "version": version})
 
 
-def _check_output(output: Path, force: bool, model: str) -> None:
+def _check_output(output: Path, force: bool, model: str, *spared: Path) -> None:
     """The folder is replaced whole, so even --force takes only one that holds a pipeline."""
     options.refuse_to_overwrite(output, force, Path(model))
     if output.exists() and not (output / "config.cfg").exists() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{output}: this holds something other than a pipeline; choose another folder")
+    for path in spared:
+        if path.resolve().is_relative_to(output.resolve()):
+            raise InputError(f"{path}: this lies in the output folder, which is replaced whole")

@@ -36,3 +36,12 @@ def test_what_cannot_be_distilled_is_refused(nlp):
     ):
         with pytest.raises(InputError, match=cause):
             distillation.distill(pipeline, texts, layers=layers, passes=1)
+
+
+@pytest.mark.parametrize("command", ["distill", "tune"])
+def test_data_in_the_output_folder_is_spared(framesem, tmp_path, command):
+    (tmp_path / "out").mkdir()
+    for name in ("config.cfg", "data.jsonl"):
+        (tmp_path / "out" / name).touch()
+    assert "replaced whole" in framesem(command, EMBEDDED_PATH, "out/data.jsonl", "-o", "out", "--force").err
+    assert (tmp_path / "out/data.jsonl").exists()
